@@ -35,6 +35,12 @@ class Channel {
     return count;
   }
 
+  /// For the sender: an empty ring starts again at its front, so that small blocks stay in the first-level cache. The
+  /// receiver does not look at its place until it sees more tokens.
+  void rewind_if_empty() {
+    if (held() == 0) sender_.at = receiver_.at = 0;
+  }
+
   // For a link, which reads and writes the ring where it lies.
   byte* memory() const { return memory_; }
   void commit(int count) {

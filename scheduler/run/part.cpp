@@ -61,19 +61,21 @@ bool Part::step(bool hurry) {
       if (state(node).status == Status::awaiting) mark(node);
   // A stream that is always busy must not hold back another's small batches for ever.
   const bool overdue = ++steps_ % 64 == 0;
-  return (!hurry && !overdue && sweep(false)) || sweep(true);
+  const Range all{0, tables_.nodes.size()};
+  return (!hurry && !overdue && sweep(all, false)) || sweep(all, true);
 }
 
-bool Part::sweep(bool eager) {
+bool Part::sweep(Range nodes, bool eager) {
   bool moved = false;
   int tried_loop = none;
-  for (int node = 0; node < tables_.nodes.size(); ++node) {
+  for (int node = nodes.first; node < nodes.last; ++node) {
     const std::uint32_t marks = tables_.marks[node / 32] >> (node % 32);
     if (marks == 0) {
       node |= 31;
       continue;
     }
     node += __builtin_ctz(marks);
+    if (node >= nodes.last) break;
     const NodeSpec& spec = tables_.nodes[node];
     if (has(Ability::loops) && spec.loop != none) {
       const LoopSpec& loop = tables_.loops[spec.loop];

@@ -70,6 +70,8 @@ class Part {
   /// Gives each node that can fire a turn. False if none could. A patient step lets small batches grow while other
   /// nodes have work; `hurry` passes them on.
   bool step(bool hurry = false);
+  /// Gives the marked nodes among these a turn. False if none moved.
+  bool sweep(Range nodes, bool eager);
   void flush();
   void finish(int node);
 
@@ -126,7 +128,6 @@ class Part {
   bool is_observed() const { return has(Ability::host) && observer != nullptr; }
   int throttle(int node) const { return has(Ability::host) && throttles != nullptr ? throttles[node].limit : 0; }
   // part.cpp
-  bool sweep(bool eager);
   Turn take_turn(int node, bool eager);
   int bite(const NodeSpec& spec) const;
   bool call_hook(int node, BoxCode::Hook hook);
