@@ -35,10 +35,25 @@ class Channel {
     return count;
   }
 
-  /// For the sender: an empty ring starts again at its front, so that small blocks stay in the first-level cache. The
-  /// receiver does not look at its place until it sees more tokens.
-  void rewind_if_empty() {
-    if (held() == 0) sender_.at = receiver_.at = 0;
+  // The same for a ring that is mostly emptied after each push. It is used from its front each time, so it stays in
+  // the first-level cache, and no address waits on a count.
+  int push_block(const void* tokens, int count) {
+    if (held() != 0 || count == 0 || count >= capacity_) [[unlikely]]
+      return push(tokens, count);
+    __builtin_memcpy(memory_, tokens, Index{count} * token_bytes_);
+    receiver_.at = 0;  // The receiver does not look at it until it sees tokens.
+    sender_.at = count;
+    publish(sender_, receiver_, count);
+    return count;
+  }
+  int pull_block(void* tokens, int most) {
+    const int count = held();
+    if (count == 0 || count > most || count == capacity_ || receiver_.at != 0) [[unlikely]]
+      return pull(tokens, most);
+    __builtin_memcpy(tokens, memory_, Index{count} * token_bytes_);
+    receiver_.at = count;
+    publish(receiver_, sender_, count);
+    return count;
   }
 
   // For a link, which reads and writes the ring where it lies.
@@ -84,6 +99,9 @@ class Channel {
     copy(memory_ + own.at * bytes, 0, before_wrap * bytes);
     if (count > before_wrap) copy(memory_, before_wrap * bytes, (count - before_wrap) * bytes);
     own.at += own.at + count < capacity_ ? count : count - capacity_;
+    publish(own, other, count);
+  }
+  static void publish(End& own, const End& other, int count) {
     __atomic_store_n(&own.count, own.count + count, __ATOMIC_RELEASE);
     if (Doorbell* bell = load(other.bell)) bell->ring();
   }

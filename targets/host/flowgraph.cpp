@@ -163,12 +163,17 @@ void Flowgraph::connect() { state_->engine().connect(); }
 
 void Flowgraph::prepare() {
   if (state_->engine().has_threads()) throw std::logic_error("a graph whose workers have started cannot be stepped");
-  if (!state_->stepper) state_->stepper.emplace(state_->engine());
+  if (!state_->stepper) state_->stepper.emplace(state_->engine(), *state_->controls);
 }
 
 bool Flowgraph::step() {
   if (!state_->stepper) prepare();
   return state_->stepper->step();
+}
+
+Passed Flowgraph::process(RawPort& in, const void* tokens, int count, RawPort& out, void* results, int most) {
+  if (!state_->stepper) prepare();
+  return state_->stepper->process(**in.channel_, tokens, count, **out.channel_, results, most);
 }
 
 void Flowgraph::start(const std::function<void()>& on_end) {

@@ -4,8 +4,8 @@
 
 namespace weir {
 
-int RawPort::push(const void* tokens, int count) { return (*channel_)->push(tokens, max(count, 0)); }
-int RawPort::pull(void* tokens, int count) { return (*channel_)->pull(tokens, max(count, 0)); }
+int RawPort::push(const void* tokens, int count) { return (*channel_)->push_block(tokens, max(count, 0)); }
+int RawPort::pull(void* tokens, int count) { return (*channel_)->pull_block(tokens, max(count, 0)); }
 void RawPort::close() { (*channel_)->close(); }
 int RawPort::held() const { return (*channel_)->held(); }
 int RawPort::room() const { return (*channel_)->room(); }

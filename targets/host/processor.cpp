@@ -46,20 +46,6 @@ void check(int error, const char* what) {
   if (error != 0) throw std::system_error(error, std::generic_category(), what);
 }
 
-#if defined(__x86_64__)
-std::uintptr_t read_mode() { return __builtin_ia32_stmxcsr(); }
-void write_mode(std::uintptr_t mode) { __builtin_ia32_ldmxcsr(static_cast<unsigned>(mode)); }
-constexpr std::uintptr_t working_mode = 0x9FC0;  // Exceptions masked, flush to zero, denormals are zero.
-#elif defined(__aarch64__)
-std::uintptr_t read_mode() { return __builtin_aarch64_get_fpcr(); }
-void write_mode(std::uintptr_t mode) { __builtin_aarch64_set_fpcr(mode); }
-constexpr std::uintptr_t working_mode = 1U << 24;  // Flush to zero.
-#else
-std::uintptr_t read_mode() { return __builtin_arm_get_fpscr(); }
-void write_mode(std::uintptr_t mode) { __builtin_arm_set_fpscr(mode); }
-constexpr std::uintptr_t working_mode = 1U << 24;
-#endif
-
 }  // namespace
 
 int usable_processors() {
@@ -91,8 +77,5 @@ void relax() {
   asm volatile("yield");
 #endif
 }
-
-FloatingPointMode::FloatingPointMode() : callers_(read_mode()) { write_mode(working_mode); }
-FloatingPointMode::~FloatingPointMode() { write_mode(callers_); }
 
 }  // namespace weir::host

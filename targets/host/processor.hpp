@@ -21,12 +21,34 @@ void relax();
 /// While it lives, the calling thread rounds to nearest and treats denormals as zero.
 class FloatingPointMode {
  public:
-  FloatingPointMode();
-  ~FloatingPointMode();
+  FloatingPointMode() : callers_(read()) {
+    if (differs()) write(working);
+  }
+  ~FloatingPointMode() {
+    if (differs()) write(callers_);
+  }
   FloatingPointMode(const FloatingPointMode&) = delete;
   FloatingPointMode& operator=(const FloatingPointMode&) = delete;
 
  private:
+#if defined(__x86_64__)
+  static std::uintptr_t read() { return __builtin_ia32_stmxcsr(); }
+  static void write(std::uintptr_t mode) { __builtin_ia32_ldmxcsr(static_cast<unsigned>(mode)); }
+  static constexpr std::uintptr_t working = 0x9FC0;  // Exceptions masked, flush to zero, denormals are zero.
+  static constexpr std::uintptr_t flags = 0x3F;      // What has happened so far, which changes no result.
+#elif defined(__aarch64__)
+  static std::uintptr_t read() { return __builtin_aarch64_get_fpcr(); }
+  static void write(std::uintptr_t mode) { __builtin_aarch64_set_fpcr(mode); }
+  static constexpr std::uintptr_t working = 1U << 24;  // Flush to zero.
+  static constexpr std::uintptr_t flags = 0;
+#else
+  static std::uintptr_t read() { return __builtin_arm_get_fpscr(); }
+  static void write(std::uintptr_t mode) { __builtin_arm_set_fpscr(mode); }
+  static constexpr std::uintptr_t working = 1U << 24;
+  static constexpr std::uintptr_t flags = 0xF800009F;
+#endif
+  bool differs() const { return (callers_ & ~flags) != working; }
+
   std::uintptr_t callers_;
 };
 

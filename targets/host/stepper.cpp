@@ -1,5 +1,7 @@
 #include "targets/host/stepper.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "targets/host/processor.hpp"
@@ -9,40 +11,45 @@ namespace {
 
 using run::Status;
 
-constexpr unsigned steps_between_reviews = 255;
+constexpr unsigned steps_between_reviews = 1024;
 /// Larger blocks gain more from the scheduler's loops than they lose to its bookkeeping.
 constexpr int small_block = 512;
 
 }  // namespace
 
-Stepper::Stepper(Engine& engine) : engine_(engine), bound_(engine.part(0)), part_(bound_.part()) {
+Stepper::Stepper(Engine& engine, Controls& controls) : engine_(engine), bound_(engine.part(0)), part_(bound_.part()) {
   engine.begin();
-  if (engine.plan().parts.size() > 1 || !engine.plan().farms.empty() || engine.meter(0) != nullptr) return;
-  for (const int node : bound_.plan().network.all()) {
-    const plan::Actor& actor = bound_.plan().network.actors[node];
+  const plan::Network& network = bound_.plan().network;
+  if (engine.plan().parts.size() > 1 || !engine.plan().farms.empty() || engine.meter(0) != nullptr ||
+      std::ranges::none_of(network.actors, &plan::Actor::is_port))
+    return;
+  straight_.emplace(bound_, controls);
+  for (const int node : network.all()) {
+    const plan::Actor& actor = network.actors[node];
     const run::NodeSpec& spec = bound_.spec(node);
     flushes_ |= spec.code->flush != nullptr;
     if (!actor.is_port()) continue;
-    End end{&engine.channel(actor.bridge), static_cast<run::BridgeEnd*>(spec.box), node, spec.queues.first};
+    const End end{&engine.channel(actor.bridge), static_cast<run::BridgeEnd*>(spec.box), node};
     end.channel->ring_for_tokens(nullptr);
     end.channel->ring_for_room(nullptr);
-    if (!actor.inputs.empty()) end.port = spec.inputs.first;
-    else end.writer.emplace(part_, end.port);
-    (actor.inputs.empty() ? inputs_ : outputs_).push_back(end);
+    if (actor.inputs.empty()) inputs_.push_back({end, spec.queues.first, straight_->writer(spec.queues.first)});
+    else outputs_.push_back({end, spec.inputs.first, {part_, spec.inputs.first}});
   }
   play_outputs(true);
-  if (!straight_.emplace(bound_).suits()) straight_.reset();
 }
 
 Stepper::~Stepper() {
   catch_up();
   play_outputs(false);
   Doorbell* own = &bound_.context.doorbell;
-  for (const std::vector<End>* ends : {&inputs_, &outputs_})
-    for (const End& end : *ends) {
-      end.channel->ring_for_tokens(ends == &inputs_ ? own : &engine_.port_bell());
-      end.channel->ring_for_room(ends == &inputs_ ? &engine_.port_bell() : own);
-    }
+  for (const End& end : inputs_) {
+    end.channel->ring_for_tokens(own);
+    end.channel->ring_for_room(&engine_.port_bell());
+  }
+  for (const End& end : outputs_) {
+    end.channel->ring_for_tokens(&engine_.port_bell());
+    end.channel->ring_for_room(own);
+  }
   own->ring();
 }
 
@@ -54,47 +61,105 @@ void Stepper::play_outputs(bool ourselves) {
   }
 }
 
-bool Stepper::step() {
-  if (inputs_.empty() && outputs_.empty()) return engine_.step();
-  careful_ |= engine_.supervisor().stopped_at() != 0;
-  const int fed = feed();
-  const bool is_quiet = settled_ && !bound_.context.doorbell.has_rung();
-  bool moved = fed > 0;
-  if (is_quiet && !moved) deliver();
-  else if (!is_quiet || fed > small_block || !pass_straight()) moved |= sweep();
-  if (careful_ || ++steps_ % steps_between_reviews == 0) [[unlikely]]
-    moved |= step_engine();
-  return moved || !settled_;
-}
-
 /// Returns the most tokens that any input got.
-int Stepper::feed() {
+template <bool Straight> [[gnu::always_inline]] inline int Stepper::feed() {
   int most = 0;
-  for (End& end : inputs_) {
+  for (In& end : inputs_) {
     const int held = end.channel->held();
-    if ((held == 0 && !end.channel->ended()) || !is_open(end)) continue;
-    const int tokens = static_cast<int>(end.writer->room(held));
-    careful_ |= tokens == 0;
+    if ((held == 0 && !end.channel->closed()) || (!Straight && !is_open(end))) continue;
+    const int tokens = static_cast<int>(end.writer.room(held));
+    if (tokens == 0) careful_ = true;
     most = max(most, tokens);
-    end.channel->pull(end.writer->at(), tokens);
-    part_.commit(end.port, tokens);
+    end.channel->pull_block(end.writer.at(), tokens);
+    if constexpr (Straight) end.writer.advance(tokens);
+    else part_.commit(end.queue, tokens);
     end.count(tokens);
   }
   return most;
 }
 
+template <bool Straight> [[gnu::always_inline]] inline void Stepper::deliver() {
+  for (const Out& end : outputs_) {
+    const run::Index held = end.reader.held();
+    if (held <= 0 || (!Straight && !is_open(end))) continue;
+    const int tokens = end.channel->push_block(end.reader.at(), static_cast<int>(min<run::Index>(held, INT32_MAX)));
+    if constexpr (Straight) end.reader.advance(tokens);
+    else part_.release(end.input, tokens);
+    end.count(tokens);
+    if (tokens < held) careful_ = true;
+    if (!Straight && tokens > 0) settled_ = false;
+  }
+}
+
+/// Counts a step, and says whether it may go straight.
+[[gnu::always_inline]] inline bool Stepper::begin_step() {
+  if (++steps_ % steps_between_reviews == 0 || engine_.supervisor().stopped_at() != 0) [[unlikely]]
+    careful_ = true;
+  return goes_straight_ && !careful_ && !bound_.context.doorbell.has_rung();
+}
+
 /// False if the scheduler has the rest to do.
-bool Stepper::pass_straight() {
-  if (!straight_ || endings_ > 0 || careful_) return false;
-  const FloatingPointMode mode;
+[[gnu::always_inline]] inline bool Stepper::pass_straight(int fed) {
   marks_stale_ = true;
+  if (fed > small_block) return false;
+  const FloatingPointMode mode;
   bool settled = false;
   bound_.guarded([&](run::Part&) { return settled = straight_->run(); });
-  if (!settled) return false;
-  deliver();
-  settled_ = true;
-  if (flushes_) bound_.flush();
-  return true;
+  if (settled && flushes_) bound_.flush();
+  return settled;
+}
+
+bool Stepper::step() {
+  if (!begin_step()) [[unlikely]]
+    return straight_ ? step_scheduled(feed<false>() > 0) : engine_.step();
+  for (const In& end : inputs_)
+    if (end.channel->held() != 0 || end.channel->closed()) return step_straight();
+  return false;
+}
+
+[[gnu::noinline]] bool Stepper::step_straight() {
+  const bool settled = pass_straight(feed<true>());
+  if (settled) deliver<true>();
+  return (settled && !careful_) || step_scheduled(true);
+}
+
+Passed Stepper::process(run::Channel& from, const void* tokens, int count, run::Channel& to, void* results, int most) {
+  Passed passed;
+  const bool skips_rings = inputs_.size() == 1 && outputs_.size() == 1 && begin_step() && from.held() == 0 &&
+                           !from.closed() && to.held() == 0 && count > 0 && inputs_[0].writer.room(count) == count;
+  if (skips_rings) [[likely]] {
+    const In& in = inputs_[0];
+    const Out& out = outputs_[0];
+    std::memcpy(in.writer.at(), tokens, run::Index{count} * from.token_bytes());
+    in.writer.advance(count);
+    in.count(count);
+    passed.taken = count;
+    if (pass_straight(count) && out.reader.held() <= most) [[likely]] {
+      const int given = static_cast<int>(out.reader.held());
+      if (given > 0) std::memcpy(results, out.reader.at(), run::Index{given} * to.token_bytes());
+      out.reader.advance(given);
+      out.count(given);
+      passed.given = given;
+      return passed;
+    }
+    step_scheduled(true);
+  } else {
+    passed.taken = from.push_block(tokens, count);
+  }
+  while (step()) {
+  }
+  passed.given = to.pull_block(results, most);
+  return passed;
+}
+
+/// `moved` if tokens have come in.
+[[gnu::noinline]] bool Stepper::step_scheduled(bool moved) {
+  if (moved || !settled_ || bound_.context.doorbell.has_rung()) moved |= sweep();
+  else deliver<false>();
+  if (careful_) moved |= step_engine();
+  goes_straight_ = settled_ && endings_ == 0 && straight_->may_start() &&
+                   std::ranges::none_of(outputs_, [](const Out& end) { return end.reader.held() > 0; });
+  return moved || !settled_;
 }
 
 void Stepper::catch_up() {
@@ -107,22 +172,10 @@ bool Stepper::sweep() {
   catch_up();
   const FloatingPointMode mode;
   const bool moved = bound_.guarded([](run::Part& part) { return part.step(true); });
-  deliver();
+  deliver<false>();
   survey();
   if (settled_ && flushes_) bound_.flush();
   return moved;
-}
-
-void Stepper::deliver() {
-  for (const End& end : outputs_) {
-    const run::Index held = part_.held(end.port);
-    if (held <= 0 || !is_open(end)) continue;
-    const int tokens = end.channel->push(part_.read_at(end.port), static_cast<int>(min<run::Index>(held, INT32_MAX)));
-    part_.release(end.port, tokens);
-    end.count(tokens);
-    careful_ |= tokens < held;
-    if (tokens > 0) settled_ = false;
-  }
 }
 
 /// Finds, for less than another sweep would cost, whether there is more to do and whether the engine should look.

@@ -10,21 +10,21 @@ namespace weir::host {
 class Stepper {
  public:
   /// Starts the boxes.
-  explicit Stepper(Engine& engine);
+  Stepper(Engine& engine, Controls& controls);
   /// Leaves the engine fit to run by itself.
   ~Stepper();
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
 
   bool step();
+  /// Pushes, steps and pulls, in tokens. With one input and one output, it can leave out their rings.
+  Passed process(run::Channel& from, const void* tokens, int count, run::Channel& to, void* results, int most);
 
  private:
   struct End {
     run::Channel* channel;
     run::BridgeEnd* box;
     int node;
-    int port;  ///< The queue of a graph's input, or the input of its output.
-    std::optional<QueueWriter> writer;
 
     void count(int tokens) const {
       box->count += tokens;
@@ -32,12 +32,24 @@ class Stepper {
     }
   };
 
+  struct In : End {
+    int queue;
+    QueueWriter writer;
+  };
+  struct Out : End {
+    int input;
+    QueueReader reader;
+  };
+
   bool is_open(const End& end) const { return part_.state(end.node).status < run::Status::closing; }
-  int feed();
-  bool pass_straight();
+  bool begin_step();
+  bool pass_straight(int fed);
+  bool step_straight();
+  bool step_scheduled(bool moved);
+  template <bool Straight> int feed();
   void catch_up();
   bool sweep();
-  void deliver();
+  template <bool Straight> void deliver();
   void survey();
   bool lacks_tokens(int input) const;
   bool is_starved(int node) const;
@@ -48,9 +60,10 @@ class Stepper {
   Engine& engine_;
   BoundPart& bound_;
   run::Part& part_;
-  std::vector<End> inputs_;
-  std::vector<End> outputs_;
-  std::optional<StraightPass> straight_;
+  std::vector<In> inputs_;
+  std::vector<Out> outputs_;
+  std::optional<StraightPass> straight_;  ///< If the stepper plays the ports.
+  bool goes_straight_ = false;            ///< All is settled and delivered, and nothing has ended.
   bool marks_stale_ = false;
   bool flushes_ = false;
   bool settled_ = false;  ///< No node can fire until more comes in.

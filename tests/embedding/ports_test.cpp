@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cfenv>
 #include <complex>
 #include <csignal>
@@ -72,6 +74,35 @@ TEST_CASE("one step passes each block, for as long as the graph runs") {
   CHECK(graph.finished());
   CHECK(out.ended());
   CHECK(graph.wait().box("gain").firings == 3000 * 64);
+}
+
+TEST_CASE("process works in place, keeps what does not fit for later, and mixes with push and pull") {
+  Flowgraph graph =
+      GraphBuilder().add("sum", "fir", {{"taps", {1, 1}}}).input<float>("in", "sum").output("out", "sum").build();
+  auto in = graph.input<float>("in");
+  auto out = graph.output<float>("out");
+  Samples result;
+  int fed = 0;
+  for (int turn = 0; turn < 3000; ++turn) {
+    Samples block = ramp(std::array{64, 64, 1, 0, 64, 900, 64}[turn % 7], static_cast<float>(fed));
+    fed += static_cast<int>(block.size());
+    if (turn % 13 == 0) {
+      REQUIRE(in.push(block) == block.size());
+      continue;
+    }
+    const auto [taken, given] =
+        graph.process(in, block, out, std::span(block).subspan(turn % 11 == 0 && !block.empty()));
+    REQUIRE(taken == block.size());
+    std::ranges::copy(std::span(block).subspan(turn % 11 == 0 && !block.empty(), given), std::back_inserter(result));
+    if (turn % 5 == 0) append(out, result);
+  }
+  in.close();
+  settle(graph);
+  append(out, result);
+  Samples expected = ramp(fed);
+  for (float& x : expected) x = std::max(2 * x - 1, 0.0F);
+  CHECK(result == expected);
+  CHECK(graph.wait().box("sum").firings == fed);
 }
 
 TEST_CASE("blocks of any size, stepped or on workers, give the same stream") {

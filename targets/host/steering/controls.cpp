@@ -95,7 +95,7 @@ void Controls::attach(BoundPart& part) {
   for (const int node : part.plan().network.all()) {
     const plan::Actor& actor = part.plan().network.actors[node];
     if (!actor.steered || actor.kind != plan::Actor::Kind::box) continue;
-    if (const auto helm = helms_.find(actor.origin); helm != helms_.end()) steersman.nodes[node].helm = &helm->second;
+    steersman.nodes[node].helm = helm_of(actor);
     const GraphNode& origin = graph_.nodes[actor.origin];
     if (!script_.logs_arrivals(origin)) continue;
     const Decisions::Arrivals* played = script_.played ? &script_.played->arrivals.at(origin.name) : nullptr;
@@ -104,6 +104,11 @@ void Controls::attach(BoundPart& part) {
     steersman.nodes[node].log = &log;
     part.spec(node).code = log.intercept(Steersman::call_through_log);
   }
+}
+
+Helm* Controls::helm_of(const plan::Actor& actor) {
+  const auto found = helms_.find(actor.origin);
+  return found == helms_.end() ? nullptr : &found->second;
 }
 
 void Controls::rewind() {

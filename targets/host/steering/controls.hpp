@@ -18,6 +18,8 @@ class Controls {
 
   /// Steers this part's nodes from now on.
   void attach(BoundPart& part);
+  /// Null for an actor that has nothing to change.
+  Helm* helm_of(const plan::Actor& actor);
   /// Goes back to the graph's own values, and the script's changes. The parts must have gone.
   void rewind();
 

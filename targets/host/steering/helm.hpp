@@ -66,10 +66,10 @@ class Helm {
   /// Forgets every change. The box must not be running.
   void clear();
 
+  /// No change is to be made in the firings before `position`.
+  bool lets_run(int64 position) const { return !called_.load(std::memory_order_relaxed) && position <= due_; }
   /// Makes the changes that are due, and returns the position of the next.
-  int64 allow(BoxInstance& box) {
-    return called_.load(std::memory_order_relaxed) || box.box().position() >= due_ ? attend(box) : due_;
-  }
+  int64 allow(BoxInstance& box) { return lets_run(box.box().position() + 1) ? due_ : attend(box); }
 
  private:
   int64 attend(BoxInstance& box);

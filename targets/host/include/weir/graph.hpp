@@ -130,6 +130,14 @@ class Flowgraph {
   void prepare();
   /// Does some work on this thread, with no lock or allocation. False if there is none to do for now.
   bool step();
+  /// Pushes `items`, steps until there is nothing to do, and pulls into `results`, which may be the same memory.
+  template <class In, class Out>
+  [[nodiscard]] Passed process(InputPort<In>& in, std::type_identity_t<std::span<const In>> items, OutputPort<Out>& out,
+                               std::type_identity_t<std::span<Out>> results) {
+    const Passed tokens = process(in.raw_, items.data(), in.tokens_in(items.size()), out.raw_, results.data(),
+                                  out.tokens_in(results.size()));
+    return {in.items_in(static_cast<int>(tokens.taken)), out.items_in(static_cast<int>(tokens.given))};
+  }
   /// Starts the workers. `on_end` is called on one of them when the run is over.
   void start(const std::function<void()>& on_end = {});
   /// Stops the sources, so that the graph drains. Any thread may call it.
@@ -168,6 +176,7 @@ class Flowgraph {
  private:
   struct State;
   explicit Flowgraph(std::unique_ptr<State> state);
+  Passed process(RawPort& in, const void* tokens, int count, RawPort& out, void* results, int most);
 
   std::unique_ptr<State> state_;
 };

@@ -7,6 +7,7 @@
 
 namespace weir {
 
+class Flowgraph;
 namespace run {
 class Channel;
 }
@@ -35,6 +36,8 @@ class RawPort {
   const Stream& stream() const { return stream_; }
 
  private:
+  friend Flowgraph;
+
   run::Channel* const* channel_;
   Stream stream_;
 };
@@ -49,6 +52,8 @@ template <class T> class TypedPort {
   int width() const { return width_; }
 
  protected:
+  friend Flowgraph;
+
   int tokens_in(std::size_t items) const {
     return static_cast<int>(min<std::size_t>(width_ == 1 ? items : items / width_, INT32_MAX));
   }
@@ -84,6 +89,12 @@ template <class T> struct OutputPort : TypedPort<T> {
   std::size_t held() const { return this->items_in(this->raw_.held()); }
   /// The stream has ended, and all of it has been pulled.
   bool ended() const { return this->raw_.ended(); }
+};
+
+/// What `Flowgraph::process` moved.
+struct Passed {
+  std::size_t taken = 0;  ///< The rest of the input is still the caller's.
+  std::size_t given = 0;
 };
 
 /// Sets one live number from any thread, an audio callback included.
