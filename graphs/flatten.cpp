@@ -32,6 +32,8 @@ class Flattener {
       enclosing_.push_back(enclosing.back());  // An operator counts as one level deeper.
       check_nesting(*enclosing.back(), draft_.nodes[node].name, at);
       expand_reduction(draft_, node, [&](Value box, const std::string& name) { return add_unit(box, name, at); });
+      // An operator that was made only to be checked has gone again.
+      while (reductions_.back().first >= std::ssize(draft_.nodes)) reductions_.pop_back();
     }
   }
 

@@ -83,7 +83,7 @@ void expand_reduction(Draft& draft, int node, const UnitMaker& make_unit) {
   op->value.yaml = &draft.evaluation.yaml.verbatim("", op->key->at);  // The box itself could not take a map.
 
   int made = 0;
-  const auto combine = [&](const Operand& left, const Operand& right) {
+  const auto make_operator = [&] {
     const Unit unit = make_unit(operation, fmt::format("{}/op{}", box.name, made++));
     const std::vector<Socket> inputs = sockets_of(unit.inputs);
     const std::vector<Socket> outputs = sockets_of(unit.outputs);
@@ -91,12 +91,22 @@ void expand_reduction(Draft& draft, int node, const UnitMaker& make_unit) {
       reader.reject(given,
                     fmt::format("must have two inputs and one output, not {} and {}", inputs.size(), outputs.size()),
                     "add, multiply, maximum and matmul are such boxes");
-    attach(draft, left, inputs[0]);
-    attach(draft, right, inputs[1]);
-    return Operand{outputs[0].ends[0], box.declared_at};
+    return std::tuple(inputs[0], inputs[1], outputs[0].ends[0]);
+  };
+  const auto combine = [&](const Operand& left, const Operand& right) {
+    const auto [first, second, result] = make_operator();
+    attach(draft, left, first);
+    attach(draft, right, second);
+    return Operand{result, box.declared_at};
   };
 
   std::vector<Operand> round = detach_inputs(draft, node);
+  if (round.size() == 1) {  // No operator is needed, but a wrong one is still an error.
+    const std::size_t nodes = draft.nodes.size();
+    make_operator();
+    draft.nodes.resize(nodes);
+    std::erase_if(draft.families, [&](const auto& family) { return family.first.starts_with(box.name + "/"); });
+  }
   while (round.size() > 1) {
     std::vector<Operand> next;
     for (std::size_t i = 0; i < round.size(); i += 2)

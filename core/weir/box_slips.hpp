@@ -1,5 +1,5 @@
-// Refuses a box whose functions would be passed over in silence. `use:` puts this before a user's header; the standard
-// boxes have tests, and are spared the time.
+// Refuses a box whose functions would be passed over in silence, or whose parameters a graph cannot give. `use:` puts
+// this before a user's header; the standard boxes have tests, and are spared the time.
 #pragma once
 
 #include "weir/box.hpp"
@@ -35,4 +35,25 @@ struct Classes<B, Others...> {
   static constexpr BoxType types[1] = {};
 };
 
+template <class T>
+concept StringLike = requires(T text) { text.substr(0); } || std::is_same_v<T, char*>;
+template <class T>
+concept VectorLike = !StringLike<T> && requires(T items) { items.resize(0); };
+template <class T>
+concept OddInteger = std::is_enum_v<T> || (std::is_integral_v<T> && !std::is_same_v<T, bool> &&
+                                           !std::is_same_v<T, byte> && (std::is_unsigned_v<T> || sizeof(T) == 1));
+
 }  // namespace weir::detail
+
+template <class T, weir::Change C>
+  requires(weir::detail::StringLike<T> || weir::detail::VectorLike<T> || weir::detail::OddInteger<T>)
+struct weir::Param<T, C> {
+  static_assert(!detail::StringLike<T>, "a parameter that is text is a Param<Text>, which gives a const char*");
+  static_assert(!detail::VectorLike<T>, "a parameter that is a list is a Table, such as Table<float>");
+  static_assert(!detail::OddInteger<T>, "a whole-number parameter is a Param<int> or a Param<int64>");
+  // These spare the user the errors that would follow.
+  template <class... Preset> Param(const Preset&...);
+  operator const T&() const;
+  const T& operator*() const;
+  const T* operator->() const;
+};

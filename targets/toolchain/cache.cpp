@@ -16,13 +16,15 @@
 #include "graphs/text.hpp"
 
 // An entry is a folder named for its recipe. It holds a folder for each product, and `manifest`, whose lines give the
-// digest and path of the current product and then of each file that went into it.
+// digest and path of the current product and then of each file that went into it, and the paths that
+// must stay absent.
 namespace weir::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::string_view entry_prefix = "entry-";
+constexpr std::string_view absent_mark = "absent ";
 
 [[noreturn]] void fail_on(const fs::path& path) { throw std::system_error(errno, std::generic_category(), path); }
 
@@ -30,12 +32,16 @@ std::string digest(std::string_view text) { return fmt::format("{:016x}", std::h
 
 std::string manifest_line(const fs::path& file) { return fmt::format("{} {}", digest(read_text(file)), file.string()); }
 
+bool is_present(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
+
 std::optional<Product> current_product(const fs::path& entry) {
   const std::string manifest = read_text(entry / "manifest");
   if (!manifest.ends_with("\nend")) return {};
   std::vector<std::string_view> lines = split(manifest, "\n");
   lines.pop_back();
   const auto path_in = [](std::string_view line) { return fs::path(line.substr(line.find(' ') + 1)); };
+  std::erase_if(lines,
+                [&](std::string_view line) { return line.starts_with(absent_mark) && !is_present(path_in(line)); });
   if (!std::ranges::all_of(lines, [&](std::string_view line) { return line == manifest_line(path_in(line)); }))
     return {};
   utimensat(AT_FDCWD, entry.c_str(), nullptr, 0);  // Marks it as in use.
@@ -134,14 +140,19 @@ Product cached(const std::vector<std::string>& recipe, const std::string& name, 
   remove_unused(entry, "made-", std::chrono::hours(1));  // Another run may be about to open a recent one.
 
   const auto began = changed_at(workshop.folder());
-  std::vector<fs::path> inputs = make(workshop.folder());
-  std::erase_if(inputs, [&](const fs::path& input) { return input.parent_path() == workshop.folder(); });
+  auto [inputs, sought] = make(workshop.folder());
+  const auto is_own = [&](const fs::path& path) { return path.parent_path() == workshop.folder(); };
+  std::erase_if(inputs, is_own);
+  std::erase_if(sought, is_own);
   const fs::path product = workshop.folder() / name;
   std::string manifest = manifest_line(product);
   for (const fs::path& input : inputs) manifest += "\n" + manifest_line(fs::absolute(input));
+  for (const fs::path& path : sought)
+    if (!is_present(path)) manifest += fmt::format("\n{}{}", absent_mark, fs::absolute(path).string());
   // An input that was edited meanwhile may have been read as it was before, so that product serves this run only.
-  if (std::ranges::all_of(inputs,
-                          [&](const fs::path& input) { return fs::exists(input) && changed_at(input) <= began; })) {
+  const auto is_new = [&](const fs::path& path) { return changed_at(path) > began; };
+  if (std::ranges::all_of(inputs, is_present) && std::ranges::none_of(inputs, is_new) &&
+      std::ranges::none_of(sought, is_new)) {
     write_text(workshop.folder() / "manifest", manifest + "\nend");
     fs::rename(workshop.folder() / "manifest", entry / "manifest");
   }

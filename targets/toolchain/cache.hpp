@@ -17,11 +17,16 @@ struct Product {
   std::vector<std::filesystem::path> inputs;  ///< The files that it was made from.
 };
 
-/// Makes the product in the empty folder that it is given, and returns the files that it was made from.
-using Maker = std::function<std::vector<std::filesystem::path>(const std::filesystem::path& folder)>;
+struct Ingredients {
+  std::vector<std::filesystem::path> read;
+  std::vector<std::filesystem::path> sought;  ///< Where a new file might be read in place of one of those.
+};
+
+/// Makes the product in the empty folder that it is given.
+using Maker = std::function<Ingredients(const std::filesystem::path& folder)>;
 
 /// The file `name` that `make` makes. It is made again only when the `recipe` or the contents of what it
-/// was made from have changed, and then has another path: a product is never rewritten.
+/// was made from have changed, or a sought file has appeared, and then has another path: a product is never rewritten.
 Product cached(const std::vector<std::string>& recipe, const std::string& name, const Maker& make);
 
 /// The whole of a file; empty if it cannot be read.

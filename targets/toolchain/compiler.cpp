@@ -9,6 +9,7 @@
 #include <set>
 
 #include "graphs/text.hpp"
+#include "targets/toolchain/ingredients.hpp"
 #include "targets/toolchain/process.hpp"
 
 namespace weir::toolchain {
@@ -49,19 +50,6 @@ Words circumstances(const Compiler& compiler) {
     facts.emplace_back(value != nullptr ? value : "");
   }
   return facts;
-}
-
-/// The files after the colon of the Make rule that -MD writes.
-std::vector<fs::path> prerequisites(std::string_view rule) {
-  std::vector<std::string> names(1);
-  for (std::size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
-    const std::string_view pair = rule.substr(i, 2);
-    if (pair == "\\ " || pair == "\\#" || pair == "$$") names.back() += rule[++i];
-    else if (rule[i] == ' ' || rule[i] == '\n' || pair == "\\\n") names.emplace_back();
-    else names.back() += rule[i];
-  }
-  std::erase(names, "");
-  return {names.begin(), names.end()};
 }
 
 void run_step(const Words& command, const std::string& failure) {
@@ -116,19 +104,17 @@ Product compile(const Compiler& compiler, const Source& source) {
     const fs::path rule = folder / "rule";
     run_step(command + Words{"-MD", "-MT", "object", "-MF", rule, "-c", path, "-o", folder / (name + ".o")},
              name + " does not compile");
-    return prerequisites(read_text(rule));
+    return compiler_ingredients(command, read_text(rule));
   });
 }
 
 Product link(const Compiler& compiler, const Words& objects_and_flags, const std::string& name) {
   const Words command = compiler.command + compiler.flags + objects_and_flags;
   return cached(circumstances(compiler) + command, name, [&](const fs::path& folder) {
-    run_step(command + Words{"-o", folder / name}, name + " does not link");
-    std::vector<fs::path> watched;
-    std::error_code ignored;
-    for (const std::string& flag : objects_and_flags)
-      if (fs::is_regular_file(flag, ignored)) watched.emplace_back(flag);
-    return watched;
+    const fs::path rule = folder / "rule";
+    run_step(command + Words{"-Xlinker", "--dependency-file=" + rule.string(), "-o", folder / name},
+             name + " does not link");
+    return linker_ingredients(objects_and_flags, read_text(rule));
   });
 }
 

@@ -40,7 +40,7 @@ struct Source {
 /// An object file in the cache, with the source and all that it includes as its inputs. Any thread may call this.
 Product compile(const Compiler& compiler, const Source& source);
 
-/// A flag that is a file's path, such as a library or a linker script, is watched for changes.
+/// Libraries, and any flag that is a file's path, such as a linker script, are watched for changes.
 Product link(const Compiler& compiler, const std::vector<std::string>& objects_and_flags, const std::string& name);
 
 struct Build {

@@ -47,8 +47,9 @@ std::string advice_on(std::string_view output) {
     const char* advice;
   };
   const Slip slips[] = {{{"a token is float, complex"},
-                         "ports, Params and a record's fields take those types: use int or int64 for unsigned, "
-                         "Param<Text> for a string, Table<T> for a vector"},
+                         "ports, Tables and a record's fields take those types: use int or int64 for unsigned"},
+                        {{"?:", "weir::Box::Param<"}, "in a ?: expression, write *name for a Param's value"},
+                        {{"conditional expression", "Param<"}, "in a ?: expression, write *name for a Param's value"},
                         {{"no matching function", "weir::Box::Param<"},
                          "a function template cannot see through a Param: write *name for its value"},
                         {{"is ambiguous", "weir::Box::Param<"}, "write *name for a Param's value"},
@@ -60,7 +61,7 @@ std::string advice_on(std::string_view output) {
   for (const Slip& slip : slips)
     if (std::ranges::all_of(slip.signs,
                             [&](std::string_view sign) { return output.find(sign) != std::string_view::npos; }))
-      return fmt::format("{}\n  ", slip.advice);
+      return fmt::format("; {}", slip.advice);
   return "";
 }
 
@@ -68,8 +69,7 @@ std::string advice_on(std::string_view output) {
 GraphError explain(const BuildError& error, const HeaderUse& use, const fs::path& resources) {
   if (error.output.empty()) return {use.at, fmt::format("cannot compile {}: {}", use.header, error.what())};
   constexpr std::size_t most_output = 6000;
-  const std::string output =
-      fmt::format("{}the compiler said:\n{}", advice_on(error.output), trim(error.output.substr(0, most_output)));
+  const std::string output = fmt::format("the compiler said:\n{}", trim(error.output.substr(0, most_output)));
   std::optional<Location> at;
   for (const std::string_view line : split(error.output, "\n")) {
     const auto place = user_place(line, use, resources);
@@ -77,14 +77,14 @@ GraphError explain(const BuildError& error, const HeaderUse& use, const fs::path
     const auto start = line.find(marker);
     if (place && (start != std::string_view::npos || line.find("required from") != std::string_view::npos)) at = place;
     if (start == std::string_view::npos) continue;
-    if (at) return {*at, std::string(line.substr(start + marker.size())), output};
+    if (at) return {*at, std::string(line.substr(start + marker.size())) + advice_on(error.output), output};
     break;
   }
   if (error.output.find("undefined reference") != std::string::npos)
     return {
         use.at, fmt::format("{} uses code that it does not hold", use.header),
         fmt::format("name it in use: {{header: {}, sources: [more.cpp], link: [library]}}; {}", use.header, output)};
-  return {use.at, fmt::format("{} cannot be built", use.header), output};
+  return {use.at, fmt::format("{} cannot be built{}", use.header, advice_on(error.output)), output};
 }
 
 /// Builds `job` as a library with all that `use` adds, and finds one function in it.
@@ -118,6 +118,8 @@ void* build_and_find(Build job, const HeaderUse& use, const fs::path& resources,
 }  // namespace
 
 void add_library(std::vector<std::string>& flags, const std::string& library) {
+  if (library.starts_with("-L") && library.size() > 2)
+    return flags.push_back("-L" + fs::absolute(library.substr(2)).string());
   if (library.starts_with('-')) return flags.push_back(library);
   if (!fs::is_regular_file(library)) return flags.push_back("-l" + library);
   const fs::path path = fs::absolute(library);

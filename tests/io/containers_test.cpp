@@ -184,6 +184,24 @@ TEST_CASE_FIXTURE(Scratch, "a sound file that is shorter than its header states 
   CHECK(holds(failure({"values, data: {file: a.wav}", "discard"}), "truncated"));
 }
 
+TEST_CASE_FIXTURE(Scratch, "so is a W64, Ogg or compressed WAV file") {
+  give("write, bits: 8, path: a.wav", ramp(50'000));
+  std::string mu_law = load("a.wav");
+  mu_law[mu_law.find("fmt ") + 8] = 7;
+  save("a.wav", mu_law);
+  give("write, bits: 16, path: a.w64", ramp(50'000));
+  give("write, path: a.ogg", ramp(50'000));
+  for (const std::string name : {"a.wav", "a.w64", "a.ogg"}) {
+    CAPTURE(name);
+    CHECK(take("read, path: " + name).size() == 50'000);
+    CHECK(notes.empty());
+    const std::string whole = load(name);
+    save(name, whole.substr(0, whole.size() - 100));
+    CHECK(take("read, path: " + name).size() < 50'000);
+    CHECK_MESSAGE(holds(notes, name + ": is truncated"), notes);
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "a WAV that was streamed with no known length is not called truncated") {
   give("write, bits: 16, path: a.wav", ramp(1000));
   std::string file = load("a.wav");

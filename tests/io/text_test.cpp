@@ -50,8 +50,9 @@ TEST_CASE_FIXTURE(Scratch, "columns are channels") {
   CHECK(stream.token.shape.rank == 0);
 
   save("a.csv", "1,5\n3,4\n");
-  CHECK(take("read, path: a.csv") == Floats{1, 5, 3, 4});
-  CHECK(holds(notes, "decimal: comma"));
+  for (const std::string known : {"decimal: point", "channels: 2", "type: complex"})
+    CHECK(take("read, path: a.csv, " + known) == Floats{1, 5, 3, 4});
+  CHECK(take<int>("read, path: a.csv, type: int") == std::vector{1, 5, 3, 4});
   CHECK(take("read, path: a.csv, decimal: comma") == Floats{1.5F, 3.4F});
   save("a.txt", "9007199254740993 1e3\n");
   CHECK(take<int64>("read, path: a.txt, type: int64") == std::vector<int64>{9007199254740993, 1000});
@@ -59,29 +60,49 @@ TEST_CASE_FIXTURE(Scratch, "columns are channels") {
   CHECK(take<complex>("read, path: a.txt") == std::vector<complex>{{1, -2}, {3, 0}, {0, 4}});
 }
 
+TEST_CASE_FIXTURE(Scratch, "two columns of integers that cannot be decimal fractions") {
+  for (const auto& [text, second] :
+       {std::pair{"1,5\n3,-4\n", -4}, {"1,5\n3,40\n", 40}, {"i,q\n1,5\n3,4\n", 4}, {"1, 5\n3, 4\n", 4}}) {
+    save("a.csv", text);
+    CHECK(take("read, path: a.csv") == Floats{1, 5, 3, static_cast<float>(second)});
+    CHECK(notes.empty());
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a decimal comma is not taken for a separator because it comes late") {
+  std::string whole_numbers;
+  for (int line = 0; line < 600'000; ++line) whole_numbers += "7\n";
+  for (const std::string last : {"1,5\n", "0,05\n"}) {
+    save("a.csv", whole_numbers + last);
+    CHECK(holds(failure({"read, path: a.csv, channels: 1", "discard"}), "decimal comma"));
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "what is doubtful or damaged is refused by line and cause") {
-  for (const auto& [text, cause] :
-       std::map<std::string, std::string>{{"1\n2\nx\n", "a.csv:3: 'x' is not a number"},
-                                          {"0.5x\n2\n", "a.csv:1: '0.5x'"},
-                                          {"NA,1\n2,3\n", "a.csv:1: 'NA'"},
-                                          {"title\nheading\n1\n", "one heading"},
-                                          {"1.5,,3\n", "a cell is empty"},
-                                          {"1.5,2\r\n3,\r\n", "a.csv:2: the line's count"},
-                                          {"0,5\n0,25\n", "decimal comma"},
-                                          {"1,5\n2\n", "decimal comma"},
-                                          {"\"1,234\"\n", "thousands"},
-                                          {"1.234,5;2\n", "thousands"},
-                                          {"1 234,5;2\n", "thousands"},
-                                          {"a,b\n\"1,200\",3\n6,7\n", "thousands"},
-                                          {"1.200;3\n", "thousands"},
-                                          {"#DIV/0!,1\n2,3\n", "a.csv:1: 'DIV/0!' is a spreadsheet's error"},
-                                          {"1\n#N/A\n", "a.csv:2"},
-                                          {"1\n\"\"\n2\n", "a cell is empty"},
-                                          {"1e99\n", "this type can hold"},
-                                          {std::string("\xFF\xFE"
-                                                       "1\0\n\0",
-                                                       6),
-                                           "UTF-16"}}) {
+  for (const auto& [text, cause] : std::map<std::string, std::string>{
+           {"1\n2\nx\n", "a.csv:3: 'x' is not a number"},
+           {"0.5x\n2\n", "a.csv:1: '0.5x'"},
+           {"NA,1\n2,3\n", "a.csv:1: 'NA'"},
+           {"title\nheading\n1\n", "one heading"},
+           {"1.5,,3\n", "a cell is empty"},
+           {"1.5,2\r\n3,\r\n", "a.csv:2: the line's count"},
+           {"0,5\n0,25\n", "decimal comma"},
+           {"1,5\n2\n", "decimal comma"},
+           {"# x\n1,5\n3,25\n", "a.csv:2: '1,5' is two numbers, or one with a decimal comma"},
+           {"1,50\n3,25\n", "decimal: point or comma"},
+           {"\"1,234\"\n", "thousands"},
+           {"1.234,5;2\n", "thousands"},
+           {"1 234,5;2\n", "thousands"},
+           {"a,b\n\"1,200\",3\n6,7\n", "thousands"},
+           {"1.200;3\n", "thousands"},
+           {"#DIV/0!,1\n2,3\n", "a.csv:1: 'DIV/0!' is a spreadsheet's error"},
+           {"1\n#N/A\n", "a.csv:2"},
+           {"1\n\"\"\n2\n", "a cell is empty"},
+           {"1e99\n", "this type can hold"},
+           {std::string("\xFF\xFE"
+                        "1\0\n\0",
+                        6),
+            "UTF-16"}}) {
     save("a.csv", text);
     const std::string message = failure({"read, path: a.csv", "discard"});
     CHECK_MESSAGE(holds(message, cause), text, " gave ", message);
@@ -106,6 +127,13 @@ TEST_CASE_FIXTURE(Printing, "numbers and arrays") {
   CHECK(printed<double>("json", {0.1, 2, 3, NAN}, {2, 2}) == "[[0.1,2],[3,null]]\n");
   CHECK(printed<complex16>("json", {{1, -2}}) == "[1,-2]\n");
   CHECK(printed<int16>("hex", {-1, 10}) == "ffff\n000a\n");
+}
+
+TEST_CASE_FIXTURE(Printing, "denormals are printed and read back") {
+  const Floats tiny{0x1p-149F, -0x1p-127F, 0};
+  CHECK(printed("text", tiny) == "1e-45\n-5.877472e-39\n0\n");
+  CHECK(take("read, path: a, format: txt") == tiny);
+  CHECK(printed<double>("text", {0x1p-1074}) == "5e-324\n");
 }
 
 TEST_CASE_FIXTURE(Printing, "integers of every length") {

@@ -124,6 +124,9 @@ TEST_CASE("reduce pairs neighbours, round after round") {
 TEST_CASE("an operator that cannot reduce is named") {
   CHECK_THROWS_WITH(reduced(2, "abs"), doctest::Contains("total.op must have two inputs and one output, not 1 and 1"));
   CHECK_THROWS_WITH(reduced(2, "maximun"), doctest::Contains("did you mean maximum?"));
+  CHECK_THROWS_WITH(reduced(1, "ad"), doctest::Contains("did you mean add?"));
+  CHECK_THROWS_WITH(reduced(1, "abs"), doctest::Contains("must have two inputs and one output"));
+  CHECK(reduced(1, "{box: reduce, op: maximum}") == std::vector{1});
   CHECK_THROWS_WITH(reduced(2, "{box: reduce}"), doctest::Contains("total/op0 (reduce) needs the parameter op"));
 }
 

@@ -74,6 +74,35 @@ TEST_CASE_FIXTURE(Desk, "a header is compiled once, and again when anything that
   CHECK(compiler_runs() == 6);
 }
 
+TEST_CASE_FIXTURE(Desk, "a new header that shadows an old one is noticed") {
+  save("last/deep/gain.hpp", "constexpr float gain = 2;");
+  each("x * gain", "#include \"deep/gain.hpp\"");
+  use("{header: mine.hpp, include: [first, last]}");
+  CHECK(run() == "2\n4\n6\n");
+  save("first/deep/gain.hpp", "constexpr float gain = 3;");
+  CHECK(run() == "3\n6\n9\n");
+  save("deep/gain.hpp", "constexpr float gain = 4;");
+  CHECK(run() == "4\n8\n12\n");
+  CHECK(run() == "4\n8\n12\n");
+  CHECK(compiler_runs() == 6);
+}
+
+TEST_CASE_FIXTURE(Desk, "a static library that is named by -l is watched, and so is one that shadows it") {
+  const auto archive = [](const std::string& folder, const std::string& gain) {
+    save(folder + "/gain.c", "float gain(void) { return " + gain + "; }");
+    REQUIRE(weir::toolchain::run_program({"sh", "-c", "cd \"$0\" && gcc -c gain.c && ar rcs libgain.a gain.o", folder})
+                .status == 0);
+  };
+  each("x * gain()", "extern \"C\" float gain();");
+  use("{header: mine.hpp, link: [-Lfirst, -Lmy libs, gain]}");
+  for (const auto& [folder, gain] : {std::pair{"my libs", "2"}, {"my libs", "3"}, {"first", "4"}}) {
+    archive(folder, gain);
+    CHECK(run().starts_with(gain));
+  }
+  CHECK(run() == "4\n8\n12\n");
+  CHECK(compiler_runs() == 4);
+}
+
 TEST_CASE_FIXTURE(Desk, "runs at once share the cache, and mend it if it is damaged") {
   each("-x");
   std::future<std::string> runs[4];
@@ -129,6 +158,18 @@ TEST_CASE_FIXTURE(Desk, "slips in a box's class are explained") {
   CHECK_SAYS(refusal(), "write *name");
   box("WEIR_MEMBERS(in, out, in); void Apply() {}");
   CHECK_SAYS(refusal(), "lists in twice");
+}
+
+TEST_CASE_FIXTURE(Desk, "the first line of the error says what to write for a parameter") {
+  for (const auto& [member, value, advice] : {std::tuple{"Param<unsigned> k{1}", "k", "Param<int> or a Param<int64>"},
+                                              {"Param<std::string> k{\"a\"}", "k->size()", "Param<Text>"},
+                                              {"Param<int> k{1}", "x > 0 ? 1 : k", "write *name"}}) {
+    box(std::string(member) + "; WEIR_MEMBERS(in, out, k); float Each(float x) const { return " + value + "; }",
+        "#include <string>");
+    const std::string said = refusal();
+    CHECK(said.starts_with("mine.hpp:5:"));
+    CHECK_SAYS(said.substr(0, said.find('\n')), advice);
+  }
 }
 
 TEST_CASE_FIXTURE(Desk, "a box that crashes is named") {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfenv>
 #include <charconv>
 #include <cmath>
 #include <sstream>
@@ -34,6 +35,22 @@ char* put_integer(int64 value, char* text) {
   return text + 8 - zeros;
 }
 
+/// Workers take denormals for zero, and so would the library.
+template <class T> char* put_denormal(T value, char* text) {
+  std::fenv_t working;
+  std::fegetenv(&working);
+  std::fesetenv(FE_DFL_ENV);
+  text = std::to_chars(text, text + max_number_bytes, value).ptr;
+  std::fesetenv(&working);
+  return text;
+}
+
+template <class T> bool is_denormal(T value) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  const Bits size = std::bit_cast<Bits>(value) << 1 >> 1;
+  return size != 0 && size < std::bit_cast<Bits>(std::numeric_limits<T>::min());
+}
+
 template <Style S, class T> char* put_number(T value, char* text) {
   if constexpr (requires { value.im; }) {
     constexpr Style part = S == Style::hex ? Style::text : S;
@@ -47,6 +64,7 @@ template <Style S, class T> char* put_number(T value, char* text) {
   } else if constexpr (std::is_floating_point_v<T>) {
     if (S == Style::json && !std::isfinite(value)) return put("null", text);
     if (std::isnan(value)) return put("nan", text);
+    if (is_denormal(value)) return put_denormal(value, text);
     // 100000 reads better than the shorter 1e+05.
     if (std::abs(value) >= 1 && std::abs(value) <= (1 << 24) && value == std::trunc(value))
       return put_number<Style::text>(static_cast<int>(value), text);

@@ -78,9 +78,9 @@ class SoundFile {
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
 };
 
-std::string truncation(const File& file, int64 held, int64 stated) {
-  return fmt::format("{}: is truncated: it holds {} of the {} samples that its header states", file.name(), held,
-                     stated);
+std::string truncation(const File& file, int64 held, int64 stated, const char* unit = "samples") {
+  return fmt::format("{}: is truncated: it holds {} of the {} {} that its header states", file.name(), held, stated,
+                     unit);
 }
 
 /// Gives floats, or 32-bit integers.
@@ -148,12 +148,30 @@ Extent plain_extent(SoundFile& sound, int frame_bytes) {
   return extent;
 }
 
-Notes plain_notes(const std::shared_ptr<File>& file, int64 frames, int frame_bytes) {
+/// libsndfile takes the length of a W64 file's samples from the size of the file, whatever its header states.
+Notes w64_truncation(const File& file) {
+  constexpr int64 size_offset = 16;
+  int64 stated = 0;
+  file.read_at(size_offset, {reinterpret_cast<byte*>(&stated), sizeof stated});
+  if (stated <= round_up<int64>(file.size(), 8) || stated >= unbounded_bytes) return {};
+  return {truncation(file, file.size(), stated, "bytes")};
+}
+
+/// `frame_bytes` is 0 for a compressed file, whose frames may be smaller than a byte.
+Notes truncation_notes(const std::shared_ptr<File>& file, const SF_INFO& info, int frame_bytes) {
   if (!file->regular()) return {};
+  if (is_one_of(info.format, {SF_FORMAT_W64})) return w64_truncation(*file);
+  if (is_one_of(info.format, {SF_FORMAT_OGG}) && info.frames == SF_COUNT_MAX)
+    return {file->name() + ": is truncated: its last page is missing or torn"};
+  if (!is_one_of(info.format,
+                 {SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_RF64, SF_FORMAT_AIFF, SF_FORMAT_AU, SF_FORMAT_CAF}))
+    return {};
   const SoundFile whole(file, unbounded_bytes);
   const int64 stated = whole.handle() == nullptr ? 0 : min<int64>(whole.info.frames, unbounded_bytes);
-  if (stated <= frames || is_placeholder(stated * frame_bytes)) return {};
-  return {truncation(*file, frames, stated)};
+  const bool unknown =
+      frame_bytes > 0 ? is_placeholder(stated * frame_bytes) : stated * info.channels >= placeholder_bytes;
+  if (stated <= info.frames || unknown) return {};
+  return {truncation(*file, info.frames, stated)};
 }
 
 Encoding decompressed_encoding(const SF_INFO& info, Element element) {
@@ -179,12 +197,12 @@ Origin sound_origin(const ReadRequest& request) {
   // For the others, libsndfile reads on past the header.
   if (!file->regular() && !(plain && is_one_of(info.format, {SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_AU})))
     refuse("{}: of the sound formats, only uncompressed WAV and AU can come through a pipe", file->name());
+  origin.notes = truncation_notes(file, info, plain ? plain->bytes * info.channels : 0);
   if (plain && is_one_of(info.format, {SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_RF64, SF_FORMAT_W64, SF_FORMAT_AIFF,
                                        SF_FORMAT_AU, SF_FORMAT_CAF})) {
     origin.encoding = *plain;
     origin.encoding.big_endian = sf_command(sound.handle(), SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
     const Extent extent = plain_extent(sound, plain->bytes * info.channels);
-    origin.notes = plain_notes(file, info.frames, plain->bytes * info.channels);
     origin.bytes = extent.bytes == endless ? 0 : extent.bytes;
     origin.open = [reopen, extent] { return file_source(reopen(), {extent}); };
     return origin;

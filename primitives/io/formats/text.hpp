@@ -12,7 +12,7 @@ inline constexpr std::size_t text_sample_bytes = 1 << 20;
 struct Preamble {
   std::size_t bytes = 0;
   int lines = 0;
-  std::string_view heading;
+  std::string heading;
 };
 Preamble find_preamble(std::string_view text);
 
@@ -21,12 +21,18 @@ struct Dialect {
   bool decimal_comma = false;
   bool spaces_separate = true;
   bool complex = false;  ///< Each number is a pair, as in `1+2j`.
-  std::string doubt;     ///< A place and a word, if the commas could also be decimal ones.
+};
+
+/// What is known of a text before it is read.
+struct TextHints {
+  std::string name;
+  std::string decimal;           ///< `point`, `comma`, or empty.
+  bool expects_columns = false;  ///< The graph asks for integers or for several channels, so `1,5` is two numbers.
+  bool is_pipe = false;          ///< More lines may follow, so one alone shows nothing.
 };
 
 /// Judges from the lines after the preamble. Throws where commas could well mean either thing.
-Dialect find_dialect(std::string_view body, const Preamble& preamble, const std::string& decimal,
-                     const std::string& name);
+Dialect find_dialect(std::string_view body, const Preamble& preamble, const TextHints& hints);
 
 inline bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\x1a'; }

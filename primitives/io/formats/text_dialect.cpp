@@ -85,7 +85,9 @@ struct CommaEvidence {
   bool like_thousands = true;
   int pairs = 0;  ///< Words such as 12,5.
   int lone_numbers = 0;
-  int below_one = 0;
+  std::size_t first_width = 0;  ///< Of what follows a comma.
+  bool widths_differ = false;
+  bool last_zeros = false;  ///< As in 3,10.
   string_view example;
   int example_line = 0;
 
@@ -98,11 +100,12 @@ struct CommaEvidence {
       separators = true;
       return;
     }
-    if (pairs++ == 0) std::tie(example, example_line) = std::pair(word, line);
+    if (pairs++ == 0) std::tie(example, example_line, first_width) = std::tuple(word, line, fraction.size());
+    widths_differ |= fraction.size() != first_width;
+    last_zeros |= fraction.size() > 1 && fraction.back() == '0';
     decimal |= word.starts_with("-0,") || (fraction.size() > 1 && fraction[0] == '0');
     odd |= fraction != rest;
     like_thousands &= could_be_thousands(word, ',');
-    below_one += static_cast<int>(whole == "0" && fraction.back() != '0');
   }
 
   void add_line(string_view text, int line) {
@@ -124,7 +127,7 @@ struct CommaEvidence {
   }
 };
 
-void judge_commas(string_view body, const Preamble& preamble, const std::string& name, Dialect& dialect) {
+void judge_commas(string_view body, const Preamble& preamble, const TextHints& hints, Dialect& dialect) {
   CommaEvidence commas;
   bool points = false;
   for (int line = preamble.lines + 1; !body.empty() && !points; ++line) {
@@ -134,22 +137,24 @@ void judge_commas(string_view body, const Preamble& preamble, const std::string&
   }
   const bool columns_named = holds(preamble.heading, ",") && !holds(preamble.heading, "\t");
   if (points || commas.pairs == 0 || (!commas.quoted && (commas.separators || columns_named))) return;
-  const std::string place = fmt::format("{}:{}: '{}'", name, commas.example_line, commas.example.substr(0, 40));
+  const std::string place = fmt::format("{}:{}: '{}'", hints.name, commas.example_line, commas.example.substr(0, 40));
   const bool inside_numbers = commas.quoted || commas.decimal;
   if (inside_numbers && commas.like_thousands)
     refuse("{} has a decimal comma or a thousands mark; save the file with neither, or set decimal: comma", place);
   if (inside_numbers) {
     dialect.decimal_comma = true;
     dialect.separator = commas.quoted ? ',' : ';';
-  } else if (commas.odd || commas.lone_numbers > 0 || !preamble.heading.empty() ||
-             commas.below_one > max(1, commas.pairs / 2)) {
-    refuse(
-        "{} is two numbers, or one with a decimal comma; write decimal points, or a space after each comma, or set "
-        "decimal: point or comma",
-        place);
-  } else if (commas.pairs > 1) {
-    dialect.doubt = place;
+    return;
   }
+  // Programs print fractions to one width, or else without their last zeros.
+  const bool like_integers = commas.widths_differ && commas.last_zeros;
+  const bool one_list = commas.pairs == 1 && !hints.is_pipe;
+  const bool regular = !commas.odd && commas.lone_numbers == 0 && preamble.heading.empty();
+  if (!regular || !(hints.expects_columns || like_integers || one_list))
+    refuse(
+        "{} is two numbers, or one with a decimal comma; for two, put a space after each comma or a heading such as "
+        "a,b above; for one, write decimal points; or give read decimal: point or comma",
+        place);
 }
 
 }  // namespace
@@ -175,7 +180,8 @@ Preamble find_preamble(string_view text) {
   }
 }
 
-Dialect find_dialect(string_view body, const Preamble& preamble, const std::string& decimal, const std::string& name) {
+Dialect find_dialect(string_view body, const Preamble& preamble, const TextHints& hints) {
+  const std::string& decimal = hints.decimal;
   Dialect dialect;
   bool semicolons = holds(preamble.heading, ";");
   bool commas = false;
@@ -193,8 +199,8 @@ Dialect find_dialect(string_view body, const Preamble& preamble, const std::stri
   dialect.spaces_separate = !semicolons;
   dialect.decimal_comma = decimal == "comma" || (decimal.empty() && semicolons && commas);
   if (semicolons || (dialect.decimal_comma && !quotes)) dialect.separator = ';';
-  if (semicolons && !commas && decimal.empty()) judge_points(body, preamble, name);
-  if (!semicolons && commas && decimal.empty()) judge_commas(body, preamble, name, dialect);
+  if (semicolons && !commas && decimal.empty()) judge_points(body, preamble, hints.name);
+  if (!semicolons && commas && decimal.empty()) judge_commas(body, preamble, hints, dialect);
   return dialect;
 }
 

@@ -17,14 +17,16 @@ std::string_view settled(std::string_view text, bool ended) {
   return word_end == std::string_view::npos ? text : text.substr(0, word_end + 1);
 }
 
+bool holds_marks(std::string_view text) {
+  return std::ranges::any_of(std::string_view(".,;"), [&](char mark) { return text.find(mark) != text.npos; });
+}
+
 void require_utf8(std::string_view text, const std::string& name) {
   if (text.find('\0') != std::string_view::npos)
     refuse("{}: is not UTF-8 text; if it is UTF-16 or a workbook, save it as UTF-8 CSV", name);
 }
 
-struct TextPlan {
-  std::string name;
-  std::string decimal;
+struct TextPlan : TextHints {
   Encoding encoding;
   int64 columns = 0;
   bool allows_complex = false;
@@ -50,7 +52,6 @@ class TextSource : public ByteSource {
   void close(Notes& notes) override {
     text_->ring_now();
     if (ended_ && !scanner_) notes.push_back(plan_.name + ": holds no numbers");
-    notes.insert(notes.end(), doubts_.begin(), doubts_.end());
   }
 
  private:
@@ -73,6 +74,7 @@ class TextSource : public ByteSource {
     held_ += got;
     std::string_view text = settled({buffer_.get(), held_}, text_->ended());
     const std::size_t bytes = text.size();
+    if (scanner_ && !has_marks_) judge_late_commas(text);
     if (scanner_ || start(text)) std::tie(ready_, settled_) = std::pair(text, bytes);
     return got > 0 || text_->ended();
   }
@@ -82,18 +84,24 @@ class TextSource : public ByteSource {
     const Preamble preamble = find_preamble(text);
     text.remove_prefix(preamble.bytes);
     if (text.empty()) return false;
-    const Dialect dialect = find_dialect(text, preamble, plan_.decimal, plan_.name);
+    const Dialect dialect = find_dialect(text, preamble, plan_);
+    has_marks_ = holds_marks(text) || !plan_.decimal.empty();
     if (dialect.complex && !plan_.allows_complex) refuse("{}: holds complex numbers; set type: complex", plan_.name);
-    if (!dialect.doubt.empty())
-      doubts_.push_back(dialect.doubt +
-                        " was read as two numbers; set decimal: comma if it is one, or else decimal: point");
     scanner_.emplace(plan_.name, dialect, preamble.lines, plan_.columns);
     return true;
   }
 
+  /// Whole numbers alone show no dialect, and may be all that has come through a pipe at first.
+  void judge_late_commas(std::string_view text) {
+    has_marks_ = holds_marks(text);
+    if (has_marks_ && find_dialect(text, {.lines = scanner_->lines_read()}, plan_).decimal_comma &&
+        !scanner_->dialect().decimal_comma)
+      refuse("{}: has decimal commas after line {}; set decimal: comma", plan_.name, scanner_->lines_read());
+  }
+
   std::unique_ptr<ByteSource> text_;
   TextPlan plan_;
-  Notes doubts_;
+  bool has_marks_ = false;  ///< A point, comma or semicolon has shown the dialect.
   std::optional<TextScanner> scanner_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(text_sample_bytes);
   std::size_t held_ = 0;
@@ -109,13 +117,7 @@ void survey(const File& file, const ReadRequest& request, TextPlan& plan, Origin
   require_utf8(text, plan.name);
   const Preamble preamble = find_preamble(text);
   text.remove_prefix(preamble.bytes);
-  const Dialect dialect = find_dialect(text, preamble, plan.decimal, plan.name);
-  if (request.is_table && !dialect.doubt.empty()) {
-    if (plan.encoding.is_float())
-      refuse("{} is two numbers, or one with a decimal comma; write decimal points, or a space after each comma",
-             dialect.doubt);
-    plan.decimal = "point";
-  }
+  const Dialect dialect = find_dialect(text, preamble, plan);
   TextScanner scanner(plan.name, dialect, preamble.lines, 0);
   for (double numbers[256]; !text.empty();) scanner.scan(text, std::span<double>(numbers));
   if (whole) scanner.finish();
@@ -136,7 +138,10 @@ void survey(const File& file, const ReadRequest& request, TextPlan& plan, Origin
 
 Origin text_origin(const ReadRequest& request, const FileStatus& status) {
   Encoding encoding = encoding_of(request.element == Element::any ? Element::f32 : request.element);
-  TextPlan plan{.name = status.name, .decimal = request.decimal, .allows_complex = encoding.complex};
+  const bool expects_columns =
+      !encoding.is_float() || encoding.complex || (request.shape && request.shape->elements() > 1);
+  TextPlan plan{{status.name, request.decimal, expects_columns, !status.regular}};
+  plan.allows_complex = encoding.complex;
   encoding.complex = false;
   if (!encoding.is_float()) encoding = encoding_of(Element::i64);
   plan.encoding = encoding;

@@ -27,7 +27,7 @@ template <class Number> const char* parse_real(const char* at, const char* end, 
 }  // namespace
 
 TextScanner::TextScanner(std::string name, Dialect dialect, int lines_before, int64 columns)
-    : name_(std::move(name)), dialect_(std::move(dialect)), line_(lines_before + 1), columns_(columns) {}
+    : name_(std::move(name)), dialect_(dialect), line_(lines_before + 1), columns_(columns) {}
 
 template <class Number> std::size_t TextScanner::scan(std::string_view& text, std::span<Number> numbers) {
   const std::size_t parts = dialect_.complex ? 2 : 1;

@@ -23,6 +23,8 @@ class TextScanner {
     bool same_separators = true;
   };
   const Rows& rows() const { return rows_; }
+  int lines_read() const { return static_cast<int>(line_ - 1); }
+  const Dialect& dialect() const { return dialect_; }
 
  private:
   bool ends_word(char letter) const {
