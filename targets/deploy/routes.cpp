@@ -134,7 +134,8 @@ std::vector<Route> prepare_routes(const Graph& graph, const Mapping& mapping, co
                                              .pace = {.timeout_ms = timeout_ms},
                                              .timeout_ms = timeout_ms,
                                              .patience_ms = login_ms,
-                                             .timed_calls = 2000});
+                                             .timed_calls = 2000,
+                                             .queues_grow = runs_linux(target.kind) && target.memory == 0});
     images.push_back(image.file);
     if (!target.serial.empty()) route_to_serial(target, route);
     else if (target.rank > 0) ranks->route_to(target.rank, image.file, route);

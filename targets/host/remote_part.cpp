@@ -37,7 +37,7 @@ RemotePart::RemotePart(const plan::Plan& plan, links::Route route, std::deque<ru
     if (sends) channels[c].ring_for_tokens(&bell_);
     else channels[c].ring_for_room(&bell_);
   }
-  supervisor_.watch_remote(route_.part, bell_);
+  supervisor_.watch_remote(route_.part, bell_, route_.queues_grow);
 }
 
 void RemotePart::connect() {
@@ -96,9 +96,9 @@ void RemotePart::converse(links::Connection& connection) {
 
 void RemotePart::give_orders() {
   if (supervisor_.has_orders(route_.part))
-    for (const int node : supervisor_.take_orders(route_.part)) {
-      orders_.push_back({Frame::finish, node});
-      ++finishes_ordered_;
+    for (const auto& [node, order] : supervisor_.take_orders(route_.part)) {
+      orders_.push_back({order == run::Wait::Order::grow ? Frame::grow : Frame::finish, node});
+      ++nodes_ordered_;
     }
   while (endpoint_->is_open() && !orders_.empty() &&
          endpoint_->post(orders_.front().kind, links::bytes_of(orders_.front().node)))
@@ -131,7 +131,7 @@ bool RemotePart::hear(Frame kind, links::Bytes payload) {
     greet(offer);
   } else if (int obeyed = 0; kind == Frame::report && links::unpack(payload, obeyed)) {
     // One that crossed with an order is out of date, and another will follow.
-    if (obeyed == finishes_ordered_) supervisor_.review_remote(route_.part, ledger_.waits, ledger_.reasons);
+    if (obeyed == nodes_ordered_) supervisor_.review_remote(route_.part, ledger_.waits, ledger_.reasons);
   } else if (Trouble trouble{}; kind == Frame::trouble && unpack(payload, trouble)) {
     fail(describe(trouble, nullptr));
   } else if (kind == Frame::ready) {
@@ -157,7 +157,8 @@ void RemotePart::greet(const links::Offer& offer) {
   links::Pace own = route_.pace;
   own.timeout_ms = route_.timeout_ms;
   endpoint_->open(own);
-  endpoint_->post(Frame::start, bytes_of(links::Start{offer, route_.pace, meter_ ? route_.timed_calls : 0}));
+  endpoint_->post(Frame::start,
+                  bytes_of(links::Start{offer, route_.pace, meter_ ? route_.timed_calls : 0, route_.queues_grow}));
   started_at_ = nanoseconds();
 }
 
@@ -185,7 +186,8 @@ std::string RemotePart::describe(Trouble trouble, links::Connection* connection)
     case Trouble::silent:
       return fmt::format(
           "the link is cut: nothing has come {} for {} s\n"
-          "  help: if one call of a box there can take so long, raise the target's timeout: in the mapping",
+          "  help: if one call of a box on a microcontroller can take so long, raise the target's timeout: in the "
+          "mapping",
           way, route_.timeout_ms / 1000.0);
     case Trouble::corrupt: return fmt::format("a corrupt frame came {}", way);
     case Trouble::frame_missing: return fmt::format("a frame {} was lost, so the stream is corrupt", way);

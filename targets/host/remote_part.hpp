@@ -61,7 +61,7 @@ class RemotePart final : links::Hearer {
   std::unique_ptr<Meter> meter_;
   Bell bell_;
   std::deque<Order> orders_;
-  int finishes_ordered_ = 0;
+  int nodes_ordered_ = 0;
   int64 started_at_ = 0;
   bool is_ready_ = false;
   bool is_over_ = false;

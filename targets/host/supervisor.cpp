@@ -11,6 +11,9 @@ namespace weir::host {
 
 using Order = run::Wait::Order;
 
+constexpr const char* memory_advice =
+    "  help: tokens arrive there faster than they are taken; if they will be taken in the end, raise --memory";
+
 Supervisor::Supervisor(const plan::Plan& plan, int64 memory_limit, WorkerPool& pool, NoteTaker take_note)
     : plan_(plan),
       pool_(pool),
@@ -72,8 +75,8 @@ void Supervisor::review_remote(int part, const std::vector<run::Wait>& waits, co
   remotes_.at(part).reasons = reasons;
   for (int v = plan_.parts[part].first_vertex; const run::Wait& wait : waits) {
     waits_[v] = wait;
-    // Only the host's queues can grow, so any of those in a stall goes first.
-    if (wait.kind == run::Wait::Kind::room) waits_[v].held += endless / 2;
+    // Any queue in a stall that can grow goes first.
+    if (wait.kind == run::Wait::Kind::room && !remotes_.at(part).queues_grow) waits_[v].held += endless / 2;
     ++v;
   }
   decide(run::none);
@@ -121,19 +124,33 @@ bool Supervisor::obey(int p) {
   return true;
 }
 
-std::vector<int> Supervisor::take_orders(int p) {
+std::vector<std::pair<int, Order>> Supervisor::take_orders(int p) {
   const std::scoped_lock lock(reviewing_);
-  const plan::PartPlan& part = plan_.parts[p];
-  std::vector<int> nodes;
+  std::vector<std::pair<int, Order>> orders;
   hand_over(p, [&](int node, const run::Wait& wait) {
-    if (wait.order == Order::grow)
-      fail(
-          fmt::format("{}: the queue to {} is full at {} tokens, and only the host's can grow\n"
-                      "  help: raise it under queues: in the mapping",
-                      part.name, part.inlet(wait.port).name, part.queues[part.inputs[wait.port].queue].capacity));
-    nodes.push_back(node);
+    orders.emplace_back(node, wait.order == Order::grow && lets_grow(p, wait) ? Order::grow : Order::finish);
   });
-  return nodes;
+  return orders;
+}
+
+/// Accounts for doubling a remote part's full queue, or fails the run.
+bool Supervisor::lets_grow(int p, const run::Wait& wait) {
+  const plan::PartPlan& part = plan_.parts[p];
+  const std::string& inlet = part.inlet(wait.port).name;
+  if (!remotes_.at(p).queues_grow) {
+    fail(
+        fmt::format("{}: the queue to {} is full at {} tokens, and cannot grow there\n"
+                    "  help: raise it under queues: in the mapping",
+                    part.name, inlet, part.queues[part.inputs[wait.port].queue].capacity));
+    return false;
+  }
+  if (wait.held > memory_limit_ - memory_used_) {
+    fail(fmt::format("{}: the queue to {} is full at {} bytes, and would pass the memory limit of {}\n{}", part.name,
+                     inlet, wait.held, memory_limit_, memory_advice));
+    return false;
+  }
+  memory_used_ += wait.held;
+  return true;
 }
 
 void Supervisor::grow(BoundPart& bound, int node) {
@@ -143,10 +160,10 @@ void Supervisor::grow(BoundPart& bound, int node) {
   memory_used_ += added;
   if (added > 0 || bound.part().tighten(queue)) return;
   const run::Wait& wait = waits_[bound.plan().first_vertex + node];
-  fail(fmt::format(
-      "the queues have reached the memory limit of {} bytes; the largest is the one to {}\n"
-      "  {}\n  help: tokens arrive there faster than they are taken; if they will be taken in the end, raise --memory",
-      memory_limit_, largest_queue(), describe_wait(bound.plan(), node, wait, "")));
+  fail(
+      fmt::format("the queues have reached the memory limit of {} bytes; the largest is the one to {}\n"
+                  "  {}\n{}",
+                  memory_limit_, largest_queue(), describe_wait(bound.plan(), node, wait, ""), memory_advice));
   bound.finish(node);
 }
 

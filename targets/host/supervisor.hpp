@@ -22,7 +22,7 @@ class Supervisor final : public Listener {
   /// The host's parts, in the plan's order, before any runs.
   void watch(BoundPart& part);
   /// A part on another target. The bell is rung for its orders, and for a stop.
-  void watch_remote(int part, Doorbell& bell) { remotes_[part].bell = &bell; }
+  void watch_remote(int part, Doorbell& bell, bool queues_grow) { remotes_[part] = {&bell, queues_grow}; }
 
   void note(const std::string& text) override;
   /// The first failure is the run's; the sources stop and the rest drains.
@@ -38,8 +38,8 @@ class Supervisor final : public Listener {
   // For the thread that speaks for a remote part.
   /// Ignored while the part has orders to be taken.
   void review_remote(int part, const std::vector<run::Wait>& waits, const std::vector<std::string>& reasons);
-  /// The nodes that are to finish.
-  std::vector<int> take_orders(int part);
+  /// Each node that has an order, and the order.
+  std::vector<std::pair<int, run::Wait::Order>> take_orders(int part);
   /// The part is over, and these were its last waits.
   void retire(int part, const std::vector<run::Wait>& waits);
 
@@ -54,6 +54,7 @@ class Supervisor final : public Listener {
  private:
   struct Remote {
     Doorbell* bell = nullptr;
+    bool queues_grow = false;
     std::vector<std::string> reasons;
   };
 
@@ -63,6 +64,7 @@ class Supervisor final : public Listener {
   template <class CarryOut> void hand_over(int part, CarryOut carry_out);
   bool obey(int part);
   void grow(BoundPart& part, int node);
+  bool lets_grow(int part, const run::Wait& wait);
   void report_deadlock();
   std::string largest_queue() const;
 

@@ -2,6 +2,7 @@
 
 #include "targets/board/platform.hpp"
 #include "targets/links/endpoint.hpp"
+#include "targets/links/system.hpp"
 
 namespace weir::links {
 namespace {
@@ -20,19 +21,20 @@ struct Reason {
 
 class LinkedPart final : Wire, Hearer, run::Observer {
  public:
-  LinkedPart(const board::Program& program, Span<Edge> edges, bool* doomed)
+  LinkedPart(const board::Program& program, Span<Edge> edges, Frame* orders)
       : program_(program),
-        doomed_(doomed),
+        orders_(orders),
         part_(program.tables, context_),
         endpoint_(*this, *this, edges, Frame::start) {}
 
   int run() {
     if (!await_host()) return 1;
+    deputy_.appoint([](void* self) { static_cast<LinkedPart*>(self)->pump(); }, this);
     start_boxes();
     while (is_needed() && !(part_.done() && endpoint_.edges_ended())) take_turn();
     if (is_needed()) send_totals();
     while (is_needed()) pump_or_sleep();
-    for (const int node : nodes()) part_.finish(node);
+    for (const int node : nodes()) finish(node);
     if (dismissed_) return 0;
     complain();
     return 1;
@@ -41,6 +43,20 @@ class LinkedPart final : Wire, Hearer, run::Observer {
  private:
   run::Range nodes() const { return {0, program_.tables.nodes.size()}; }
   bool is_needed() const { return !dismissed_ && endpoint_.trouble() == Trouble::no_trouble; }
+
+  /// Whatever may run a box's code goes through this.
+  template <class Work> auto in_boxes(Work work) {
+    deputy_.leave();
+    const auto result = work();
+    deputy_.come_back();
+    return result;
+  }
+  void finish(int node) {
+    in_boxes([&] { return part_.finish(node), true; });
+  }
+  void flush() {
+    in_boxes([&] { return part_.flush(), true; });
+  }
 
   int read(Span<byte> room) override { return platform::link_read(room.data(), room.size()); }
   int write(Bytes head, Bytes body) override {
@@ -79,8 +95,8 @@ class LinkedPart final : Wire, Hearer, run::Observer {
     }
     // This may be within a box's call, so orders are only noted.
     int node = 0;
-    if (kind == Frame::finish && unpack(payload, node) && nodes().contains(node)) {
-      doomed_[node] = true;
+    if ((kind == Frame::finish || kind == Frame::grow) && unpack(payload, node) && nodes().contains(node)) {
+      if (orders_[node] != Frame::finish) orders_[node] = kind;
       ++orders_heard_;
     } else if (kind == Frame::stop) {
       told_to_stop_ = true;
@@ -106,9 +122,11 @@ class LinkedPart final : Wire, Hearer, run::Observer {
       if (end.sends) end.channel->ring_for_room(&context_.doorbell);
       else end.channel->ring_for_tokens(&context_.doorbell);
     }
-    part_.rewind(false);
-    if (!part_.start(run::Stage::sources) || !part_.start(run::Stage::middle) || !part_.start(run::Stage::sinks))
-      for (const int node : nodes()) part_.finish(node);
+    part_.rewind(start_.queues_grow != 0);
+    if (!in_boxes([&] {
+          return part_.start(run::Stage::sources) && part_.start(run::Stage::middle) && part_.start(run::Stage::sinks);
+        }))
+      for (const int node : nodes()) finish(node);
     send(Frame::ready);
   }
 
@@ -117,7 +135,7 @@ class LinkedPart final : Wire, Hearer, run::Observer {
     if (has_orders_) obey();
     if (start_.timed_calls > 0) watch_calls();
     const bool rung = context_.doorbell.has_rung();
-    const bool moved = part_.step();
+    const bool moved = in_boxes([&] { return part_.step(); });
     if (part_.failed() && !fault_told_) send_fault();
     if (moved || rung) {
       changed_at_ = now_;
@@ -126,10 +144,10 @@ class LinkedPart final : Wire, Hearer, run::Observer {
 
     const int64 quiet = start_.pace.quiet_ms * millisecond;
     if (has_news_ && (now_ - changed_at_ >= quiet || now_ - reported_at_ >= quiets_between_reports * quiet)) {
-      part_.flush();
+      flush();
       send_report();
     } else if (!moved && !pumped && !rung) {
-      part_.flush();
+      flush();
       sleep(context_.doorbell, has_news_ ? start_.pace.quiet_ms : heartbeat_ms);
     }
   }
@@ -138,10 +156,20 @@ class LinkedPart final : Wire, Hearer, run::Observer {
     has_orders_ = false;
     orders_obeyed_ = orders_heard_;
     context_.stopping = told_to_stop_;
-    for (const int node : nodes())
-      if (doomed_[node] || told_to_halt_ || (told_to_stop_ && program_.tables.nodes[node].is_source))
-        part_.finish(node);
+    for (const int node : nodes()) {
+      const Frame order = orders_[node];
+      orders_[node] = Frame::no_frame;
+      if (order == Frame::finish || told_to_halt_ || (told_to_stop_ && program_.tables.nodes[node].is_source))
+        finish(node);
+      else if (order == Frame::grow) grow(node);
+    }
     context_.doorbell.ring();
+  }
+
+  void grow(int node) {
+    if (part_.state(node).status != run::Status::wants_room || double_queue(part_, part_.full_queue(node))) return;
+    send_text(node, Speech::failure, "the target has no memory left for its output's queue");
+    finish(node);
   }
 
   void send_report() {
@@ -190,7 +218,11 @@ class LinkedPart final : Wire, Hearer, run::Observer {
   static void hear_box(Context& context, int node, Speech speech, const char* text) {
     auto& self = *static_cast<LinkedPart*>(context.owner);
     if (text == nullptr) text = "";
-    if (speech != Speech::reason) return self.send_text(node, speech, text);
+    if (speech != Speech::reason) {
+      self.deputy_.come_back();
+      self.send_text(node, speech, text);
+      return self.deputy_.leave();
+    }
     if (self.program_.tables.nodes[node].is_bridge) return;
     Reason& reason = self.reason_of(node) = {.node = node};
     for (unsigned i = 0; i + 1 < sizeof reason.text && text[i] != '\0'; ++i) reason.text[i] = text[i];
@@ -217,12 +249,15 @@ class LinkedPart final : Wire, Hearer, run::Observer {
     const int64 duration = platform::nanoseconds() - entered_at_;
     const Box& box = *program_.tables.nodes[called.first].box;
     const int firings = (box.weir_call.signals & BoxCall::cut) != 0 ? box.weir_call.done : box.granularity;
-    if (firings > 0 && calls_left_-- > 0)
-      send(Frame::call, bytes_of(CallMessage{called.first, firings, entered_at_ - started_at_, duration}));
+    if (firings == 0 || calls_left_-- <= 0) return;
+    deputy_.come_back();
+    send(Frame::call, bytes_of(CallMessage{called.first, firings, entered_at_ - started_at_, duration}));
+    deputy_.leave();
   }
 
   const board::Program& program_;
-  bool* doomed_;  ///< For each node, whether the host has ordered it to finish.
+  Frame* orders_;  ///< For each node, what the host has asked and is yet to be done.
+  [[no_unique_address]] Deputy deputy_;
   Context context_;
   run::Part part_;
   Endpoint endpoint_;
@@ -251,10 +286,10 @@ int serve(const board::Program& program) {
   // Only the generated code knows these counts, and there is no heap.
   const Span<Edge> edges{static_cast<Edge*>(__builtin_alloca(program.channels.size() * sizeof(Edge))),
                          program.channels.size()};
-  auto* doomed = static_cast<bool*>(__builtin_alloca(program.tables.nodes.size()));
-  __builtin_memset(doomed, 0, program.tables.nodes.size());
+  auto* orders = static_cast<Frame*>(__builtin_alloca(program.tables.nodes.size()));
+  __builtin_memset(orders, 0, program.tables.nodes.size());
   for (int e = 0; e < edges.size(); ++e) edges[e] = {program.channels[e].channel, program.channels[e].sends};
-  static LinkedPart part(program, edges, doomed);  // Off the stack, so that the linker counts it.
+  static LinkedPart part(program, edges, orders);  // Off the stack, so that the linker counts it.
   return part.run();
 }
 

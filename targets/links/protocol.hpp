@@ -11,7 +11,7 @@
 namespace weir::links {
 
 /// Raise it with any change here. `Header` and `Offer` stay as they are, so that versions can refuse each other.
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 inline constexpr int most_edges = 1 << 16;
 inline constexpr int most_message_bytes = 240;
 /// What a board on a serial line must be able to hold while its boxes run.
@@ -31,12 +31,13 @@ enum class Frame : byte {
   alive,    ///< `value` bytes of frames have been taken in so far.
   // From the host.
   finish,  ///< A node's number.
+  grow,    ///< A node's number: double the queue that it waits on.
   stop,    ///< Finish the sources.
   halt,    ///< Finish every node.
   // From the part.
   ready,   ///< Every box has been reset.
   wait,    ///< One for each node,
-  report,  ///< and then how many `finish` orders had been obeyed.
+  report,  ///< and then how many `finish` and `grow` orders had been obeyed.
   said,
   fault,
   call,
@@ -74,7 +75,8 @@ struct Offer {
 struct Start {
   Offer expected;
   Pace pace;
-  int64 timed_calls;  ///< The most a second.
+  int timed_calls;  ///< The most a second.
+  int queues_grow;
 };
 
 struct WaitMessage {

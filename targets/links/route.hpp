@@ -34,6 +34,7 @@ struct Route {
   int patience_ms = 0;  ///< For the part's first word.
   std::string advice;   ///< For when that runs out.
   int timed_calls = 0;  ///< A second, when the run is measured.
+  bool queues_grow = false;
   /// Starts the part. The process does not outlive the calling thread. Throws std::runtime_error.
   std::function<std::unique_ptr<Connection>(const Log&)> connect;
 };

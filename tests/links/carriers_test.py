@@ -153,10 +153,10 @@ class Ssh(Carrier):
         self.ends(130)
         self.assertNotIn("error", Path("errors").read_text())
 
-    def test_a_stuck_part_does_not_outlive_the_host(self) -> None:
+    def test_a_long_call_is_no_cut_and_does_not_outlive_the_host(self) -> None:
         self.begin()
         self.send([NEVER_RETURN])
-        self.assertFalse(comes_true(self.process.poll, 0.3))
+        self.assertFalse(comes_true(self.process.poll, 4.5), "a long call was taken for a cut")
         self.process.kill()
         self.ends(-9)
 

@@ -60,6 +60,13 @@ class Split(CommandCase):
         said = self.run_split(SWITCH, {"split": "mcu", "a": "mcu", "join": "mcu"}, status=1)
         self.assertRegex(said, r"mcu: the queue to join.in1 is full at \d+ tokens[^$]*queues:")
 
+    def test_a_queue_on_linux_grows_up_to_the_memory_limit(self) -> None:
+        expected = self.switch([1] * 700000 + [0], [0] + [1] * 700000)
+        place = {"split": "near", "a": "near", "join": "near"}
+        self.run_split(SWITCH, place)
+        self.assertEqual(ints("out.i32"), expected)
+        self.assertRegex(self.run_split(SWITCH, place, "--memory", "2MiB", status=1), "near: the queue to join.in1 is full .* memory limit")
+
     def test_feedback_leftovers_and_an_early_end(self) -> None:
         graph = {"boxes": {"x": {"box": "values", "data": [1], "type": "int", "count": "endless"}, "sum": {"box": "add"},
                            "z": {"box": "delay", "tokens": 1}, "first": {"box": "head", "count": 1003},

@@ -41,12 +41,13 @@ int serve(const Graph& graph, const plan::Plan& plan, const plan::PartPlan& part
                        .waits = waits.data()});
 }
 
-Summary run_split(const Graph& graph, const plan::Plan& plan, const links::Pace& pace) {
+Summary run_split(const Graph& graph, const plan::Plan& plan, const links::Pace& pace, bool queues_grow) {
   std::vector<links::Route> routes;
   std::vector<pid_t> children;
   for (int p = plan.threads; p < std::ssize(plan.parts); ++p) {
     if (plan.parts[p].nodes.empty()) continue;
     const auto sockets = deploy::socket_pair("link");
+    std::fflush(stdout);
     if (children.emplace_back(fork()) == 0) {
       dup2(sockets.second->descriptor(), STDIN_FILENO);
       dup2(sockets.second->descriptor(), STDOUT_FILENO);
@@ -54,14 +55,19 @@ Summary run_split(const Graph& graph, const plan::Plan& plan, const links::Pace&
       _exit(serve(graph, plan, plan.parts[p]));
     }
     routes.push_back(
-        {.part = p, .pace = pace, .patience_ms = 60'000, .connect = [near = sockets.first](const links::Log&) {
-           return std::make_unique<deploy::Stream>(near);
-         }});
+        {.part = p,
+         .pace = pace,
+         .patience_ms = 60'000,
+         .queues_grow = queues_grow,
+         .connect = [near = sockets.first](const links::Log&) { return std::make_unique<deploy::Stream>(near); }});
   }
   host::Engine engine(graph, plan, {.memory = 1 << 30, .latency = 0.02}, std::move(routes));
   engine.start();
   engine.join();
-  for (const pid_t child : children) waitpid(child, nullptr, 0);
+  for (int status = 0; const pid_t child : children) {
+    waitpid(child, &status, 0);
+    CHECK((WIFEXITED(status) && WEXITSTATUS(status) <= 1));  // Anything else is a crash, or a sanitizer's report.
+  }
   return host::summarise(engine);
 }
 
@@ -91,9 +97,10 @@ TEST_CASE("a random graph split across links gives the same tokens and losses, o
     with_test_boxes({}, graph.sinks);
     const plan::Plan plan =
         plan::make_plan(whole.model(), load_mapping_text(split, "split", whole.model()), {.threads = 1 + seed % 2});
-    const Summary summary =
-        run_split(whole.model(), plan, seed % 3 == 0 ? links::Pace{256, 1024, 1} : links::Pace{.quiet_ms = 1});
-    if (summary.failure.find("only the host's can grow") != std::string::npos) {
+    const bool queues_grow = seed % 4 != 0;
+    const Summary summary = run_split(
+        whole.model(), plan, seed % 3 == 0 ? links::Pace{256, 1024, 1} : links::Pace{.quiet_ms = 1}, queues_grow);
+    if (!queues_grow && summary.failure.find("cannot grow there") != std::string::npos) {
       ++too_small;
       continue;
     }
@@ -103,7 +110,7 @@ TEST_CASE("a random graph split across links gives the same tokens and losses, o
       REQUIRE_MESSAGE((recorded[sink] == expected[sink]), "recorder ", sink);
     REQUIRE(fmt::format("{}", fmt::join(summary.remarks(), "\n")) == fmt::format("{}", fmt::join(losses, "\n")));
   }
-  CHECK(too_small <= count / 5);
+  CHECK(too_small <= count / 10);
 }
 
 }  // namespace
