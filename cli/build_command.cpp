@@ -42,8 +42,7 @@ Command build_command() {
           [arguments] {
             arguments->given.form = arguments->library ? Form::library : Form::program;
             const Flowgraph graph = arguments->load();
-            FileGuard files = graph.model().files;
-            if (!arguments->given.mapping.empty()) files.reads(arguments->given.mapping, "--map");
+            FileGuard files = arguments->files_of(graph);
             if (!arguments->depends.empty()) files.writes(arguments->depends, "--depends");
             const build::Project project =
                 build::write_project(graph, {arguments->folder, arguments->library, arguments->board});

@@ -1,6 +1,7 @@
 #include "cli/graph_arguments.hpp"
 
 #include "cli/log.hpp"
+#include "graphs/graph.hpp"
 #include "graphs/units.hpp"
 
 namespace weir::cli {
@@ -41,6 +42,12 @@ Options GraphArguments::resolve() const {
   if (!memory.empty()) result.memory = parse_size(memory);
   result.on_note = log_warning;
   return result;
+}
+
+FileGuard GraphArguments::files_of(const Flowgraph& flowgraph) const {
+  FileGuard files = flowgraph.model().files;
+  if (!given.mapping.empty()) files.reads(given.mapping, "--map");
+  return files;
 }
 
 }  // namespace weir::cli

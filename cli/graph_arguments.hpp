@@ -4,6 +4,7 @@
 #include <weir/graph.hpp>
 
 #include "cli/command.hpp"
+#include "graphs/file_guard.hpp"
 
 namespace weir::cli {
 
@@ -19,6 +20,8 @@ struct GraphArguments {
   /// The options for the library, from what was parsed.
   Options resolve() const;
   Flowgraph load() const { return Flowgraph::load(graph, resolve()); }
+  /// What the graph reads and writes, and the mapping: the command's own outputs are checked against these.
+  FileGuard files_of(const Flowgraph& flowgraph) const;
 };
 
 }  // namespace weir::cli

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <weir/graph.hpp>
 
@@ -6,8 +9,20 @@
 #include "cli/parser.hpp"
 #include "targets/host/vector_target.hpp"
 
+namespace {
+
+/// Otherwise a file that is opened later would take a closed stream's number, and its messages. What takes its
+/// place can be neither read nor written.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/", O_PATH);
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   using namespace weir::cli;
+  occupy_closed_streams();
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write past `ulimit -f` is an error that names the file.
   start_logging();

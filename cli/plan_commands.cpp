@@ -1,4 +1,6 @@
 // check, plan and profile: the commands that are about a graph's plan.
+#include <system_error>
+
 #include "cli/attend.hpp"
 #include "cli/commands.hpp"
 #include "cli/graph_arguments.hpp"
@@ -12,7 +14,12 @@ Command check_command() {
   return {"check", "Finds every error that can be found without running",
           "Example:\n  weir check fm_receiver input=air.cu8\nIt says nothing if all is well, and writes no file.",
           arguments->options(), [arguments] {
-            arguments->load();
+            const FileGuard files = arguments->files_of(arguments->load());
+            try {
+              files.require_writable();
+            } catch (const std::system_error& error) {
+              throw GraphError({}, std::string("cannot write ") + error.what());
+            }
             return done;
           }};
 }
@@ -48,6 +55,9 @@ Command profile_command() {
             if (arguments->given.threads == 0 && arguments->given.mapping.empty()) arguments->given.threads = 1;
             arguments->given.measure = true;
             Flowgraph graph = arguments->load();
+            FileGuard files = arguments->files_of(graph);
+            files.writes(arguments->output, "-o");
+            files.require_writable();
             const Outcome outcome = attend(graph, arguments->seconds);
             if (outcome.status == failed) return outcome.status;
             log_report(outcome.summary.statistics());

@@ -36,10 +36,12 @@ struct RunArguments : GraphArguments {
     if (!task_graph.empty()) given.task_graph = &tasks;
     Flowgraph flowgraph = load();
     if (deploy::serve_as_rank(flowgraph.mapping())) return done;
-    FileGuard files = flowgraph.model().files;
+    FileGuard files = files_of(flowgraph);
+    if (!given.profile.empty()) files.reads(given.profile, "--profile");
     for (const auto& [path, option] :
          {std::pair{&summary, "--summary"}, {&trace, "--trace"}, {&record, "--record"}, {&task_graph, "--task-graph"}})
       if (!path->empty()) files.writes(*path, option);
+    files.require_writable();
     if (labs::box_under_study(flowgraph.model()) != nullptr && summary.empty() && trace.empty())
       return serve ? views::serve_lab(flowgraph, given.granularity, port, announce)
                    : labs::play(flowgraph.model(), given.granularity);

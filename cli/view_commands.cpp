@@ -36,7 +36,7 @@ struct DrawArguments : GraphArguments {
     const Flowgraph flowgraph = load();
     host::Outline outline = host::outline_of(flowgraph.model(), flowgraph.plan());
     const std::string path = output.empty() ? outline.name + "_graph.svg" : output;
-    FileGuard files = flowgraph.model().files;
+    FileGuard files = files_of(flowgraph);
     if (!stall.empty()) {
       files.reads(stall, "--stall");
       outline.add_results(host::read_stall(read_file(stall), stall));

@@ -72,7 +72,7 @@ class BoxSetup final : public RefusingSetup {
 
   void reads(Text path) override { draft_.files.reads(path, node_.name, node_.declared_at); }
   void writes(Text path) override {
-    writes_file_ = true;
+    writes_file_ |= std::string_view(path) != "-";
     draft_.files.writes(path, node_.name, node_.declared_at);
   }
 

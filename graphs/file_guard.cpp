@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -35,6 +36,16 @@ void FileGuard::refuse(const Use& output, const Use& other, const char* verb) {
       "give the output another name");
 }
 
+void FileGuard::require_writable() const {
+  for (const std::string& path : outputs_) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) errno = EISDIR;
+    else if (access(path.c_str(), W_OK) == 0) continue;
+    else if (errno == ENOENT && access((fs::path(path).parent_path() / ".").c_str(), W_OK) == 0) continue;
+    throw std::system_error(errno, std::generic_category(), path);
+  }
+}
+
 std::vector<std::string> FileGuard::inputs() const {
   std::vector<std::string> paths;
   paths.reserve(read_.size());
@@ -55,6 +66,7 @@ void FileGuard::reads(const std::string& path, const std::string& user, const Lo
 }
 
 void FileGuard::writes(const std::string& path, const std::string& user, const Location& at) {
+  if (path != "-") outputs_.push_back(path);
   const std::string file = identity(path, 1);
   if (file.empty()) return;
   const Use use{path, user, at};

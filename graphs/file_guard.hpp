@@ -15,6 +15,8 @@ class FileGuard {
   /// `user` says who does, for the error: a box's name, or "--summary". Both throw GraphError on a clash.
   void reads(const std::string& path, const std::string& user, const Location& at = {});
   void writes(const std::string& path, const std::string& user, const Location& at = {});
+  /// Throws std::system_error for an output that could not be opened now, so that no other need be touched.
+  void require_writable() const;
   /// The files that are read.
   std::vector<std::string> inputs() const;
 
@@ -28,6 +30,7 @@ class FileGuard {
 
   std::map<std::string, Use> read_;
   std::map<std::string, Use> written_;
+  std::vector<std::string> outputs_;
 };
 
 }  // namespace weir

@@ -152,6 +152,8 @@ TableData read_table(ValueReader& reader, Value value, Element element, const Ta
                                                  : from_design(reader, value, sources);
   } catch (const GraphError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    reader.reject(value, "needs more memory than there is");
   } catch (const std::exception& error) {
     throw GraphError(reader.place(value), fmt::format("{}: {}", reader.subject(), error.what()));
   }

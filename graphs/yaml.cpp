@@ -76,6 +76,9 @@ class TreeBuilder final : public YAML::EventHandler {
     const std::size_t start = std::max(mark.pos, 0) + (text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
     const std::string word = text_.substr(std::min(start, text_.size()), 4);
     if (lower_case(word) == "null") spelt_nulls_[&value] = word;
+    // The parser places a missing value at whatever follows, often a later line.
+    if (const Yaml* parent = unfinished(); parent != nullptr && parent->is(map) && parent->items.size() % 2 == 1)
+      value.at = parent->items.back()->at;
     add({&value, 1, anchor});
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,

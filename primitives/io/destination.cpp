@@ -56,7 +56,7 @@ Destination find_destination(const WriteRequest& request) {
   if (auto device = device_destination(request)) return *device;
   Destination destination = file_destination(request);
   destination.name = is_standard_output(request.path) ? "standard output" : request.path;
-  if (destination.files.empty() && !is_standard_output(request.path)) destination.files = {request.path};
+  if (destination.files.empty()) destination.files = {is_standard_output(request.path) ? "-" : request.path};
   return destination;
 }
 

@@ -135,6 +135,34 @@ class Mishaps(CommandCase):
         self.assertIn("in.f32: No such file or directory", said)
         self.assertEqual(Path("out.f32").read_text(), "precious")
 
+    def test_an_output_that_cannot_be_opened_leaves_the_others_untouched(self) -> None:
+        Path("out.f32").write_text("precious")
+        graph = self.graph("x: {box: read, path: in.f32}, a: {box: write, path: out.f32}, b: {box: write, path: no/b.f32}", "x -> a, x -> b")
+        self.assertIn("no/b.f32: No such file or directory", self.weir("run", graph, status=1).stderr)
+        self.assertIn("no/b.f32: No such file or directory", self.weir("check", graph, status=2).stderr)
+        self.assertIn(".: Is a directory", self.weir("run", self.copy_to("box: write, path: out.f32"), "--summary", ".", status=1).stderr)
+        self.assertEqual(Path("out.f32").read_text(), "precious")
+
+    def test_no_output_of_the_command_replaces_an_input(self) -> None:
+        graph = self.copy_to("box: print")
+        Path("map.yaml").write_text("latency: 5 ms")
+        self.assertIn("would overwrite in.f32", self.weir("profile", graph, "-o", "in.f32", status=2).stderr)
+        self.assertIn("would overwrite map.yaml", self.weir("run", graph, "--map", "map.yaml", "--trace", "map.yaml", status=2).stderr)
+        with open("in.f32", "ab") as appended:
+            self.assertEqual(subprocess.run([WEIR, "run", graph], stdout=appended, stderr=subprocess.DEVNULL).returncode, 2)
+        self.assertEqual(Path("in.f32").read_bytes(), SAMPLES)
+
+    def test_a_closed_stream_is_not_replaced_by_a_file(self) -> None:
+        done = subprocess.run(["sh", "-c", '"$0" run "$1" >&-', WEIR, self.copy_to("box: print")], capture_output=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b"standard output: Bad file descriptor", done.stderr)
+
+    def test_a_table_past_the_limit_is_refused_without_being_read(self) -> None:
+        os.truncate("in.f32", 1 << 34)
+        graph = self.graph("x: {box: values, data: {file: in.f32}}, y: {box: discard}", "x -> y")
+        done = subprocess.run([WEIR, "check", graph], capture_output=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 28, 1 << 28)))
+        self.assertIn(b"a table holds at most 67108864 numbers", done.stderr)
+
     def test_an_input_that_is_removed_or_emptied_during_the_run(self) -> None:
         for emptied in [False, True]:
             Path("in.f32").write_bytes(SAMPLES)

@@ -46,6 +46,7 @@ TEST_CASE("files as people save them") {
   CHECK(feed(graph, "null.in") == "entrée.out");
   CHECK_SAYS(refusal("boxes:\n\tx: {box: knobs}\n"), "indented with a tab");
   CHECK_SAYS(refusal("boxes:\n  x: {box: knobs\nconnect: []\n"), "graph.yaml:2:6: error: this bracket is still open");
+  CHECK_SAYS(refusal("boxes:\n  x:\n    box:\n\nconnect: []\n"), "graph.yaml:3:5: error");
   CHECK_SAYS(refusal(""), "no boxes");
   CHECK_SAYS(refusal(","), "not valid YAML");
   CHECK_SAYS(refusal("{a: 1}, b"), "not valid YAML");

@@ -81,9 +81,21 @@ TEST_CASE_FIXTURE(Scratch, "formats with headers come through a pipe") {
     give("write, path: a, format: " + format, values, {2});
     mkfifo(format.c_str(), 0600);
     const std::jthread feeder([&] { save(format, load("a")); });
-    CHECK(take(std::string("read, path: ").append(format).append(", format: ").append(format)) == values);
+    CHECK(
+        take(std::string("read, path: ").append(format).append(", format: ").append(format).append(", channels: 2")) ==
+        values);
     CHECK(notes.empty());
   }
+}
+
+TEST_CASE_FIXTURE(Scratch, "columns of text in a pipe do not become one channel unremarked") {
+  mkfifo("pipe.csv", 0600);
+  std::jthread feeder([] { save("pipe.csv", "1 2\n3 4\n"); });
+  CHECK(take("read, path: pipe.csv") == Floats{1, 2, 3, 4});
+  CHECK(holds(notes, "its 2 columns were read as one channel"));
+  feeder.join();
+  feeder = std::jthread([] { save("pipe.csv", "left,right\n0.5,2\n"); });
+  CHECK(holds(failure({"read, path: pipe.csv", "discard"}), "set channels"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a WAV goes into a pipe, and a .npy is refused") {

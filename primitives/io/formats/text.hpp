@@ -13,6 +13,8 @@ struct Preamble {
   std::size_t bytes = 0;
   int lines = 0;
   std::string heading;
+
+  bool names_columns() const { return heading.find_first_of(",;\t") != std::string::npos; }
 };
 Preamble find_preamble(std::string_view text);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "primitives/io/formats/text.hpp"
@@ -36,7 +37,24 @@ bool is_name(string_view cell) {
   double number = 0;
   const char* end = std::from_chars(cell.begin(), cell.end(), number).ptr;
   if (end != cell.begin() && (end == cell.end() || holds({end, 1}, " +-j"))) return false;  // nan, inf
-  return !holds(cell, digits) || std::ranges::any_of(cell, [](unsigned char c) { return std::isalpha(c) || c > 0xC2; });
+  // In UTF-8, signs such as those of currencies start with C2 or E2, and other bytes from C3 up start letters.
+  const auto is_letter = [](unsigned char c) { return std::isalpha(c) || (c > 0xC2 && c != 0xE2); };
+  return !holds(cell, digits) || std::ranges::any_of(cell, is_letter);
+}
+
+bool is_fraction(string_view text) {
+  return holds(text, ".") && holds(text, digits) && text.find_first_not_of("0123456789+-.eE ") == none;
+}
+
+/// What stands for a number and is not one: a gap's mark, full-width digits, or a fraction after a word.
+bool is_damaged_number(string_view cell) {
+  const auto spells = [&](string_view word) {
+    return std::ranges::equal(cell, word, {}, [](unsigned char letter) { return std::tolower(letter); });
+  };
+  if (cell.starts_with('#') || std::ranges::any_of(std::array{"na", "n/a", "null", "none"}, spells)) return true;
+  if (cell >= "\uFF10" && cell < "\uFF1A") return true;
+  take(cell, " ");
+  return is_fraction(cell);
 }
 
 /// A damaged first row must not pass for a heading, so a heading has a name and no fractions.
@@ -45,9 +63,9 @@ bool is_heading(string_view line) {
   bool starts_with_number = false;
   while (!line.empty()) {
     const string_view cell = trimmed(take(line, ",;\t"));
-    if (cell.starts_with('#') || cell == "NA" || cell == "N/A" || cell == "null") return false;
+    if (is_damaged_number(cell)) return false;
     if (is_name(cell)) named = true;
-    else if (holds(cell, ".") && cell.find_first_not_of("0123456789+-.eE") == none) return false;
+    else if (is_fraction(cell)) return false;
     else if (!named && !cell.empty()) starts_with_number = true;
   }
   return named && !starts_with_number;

@@ -30,6 +30,7 @@ struct TextPlan : TextHints {
   Encoding encoding;
   int64 columns = 0;
   bool allows_complex = false;
+  bool flattens = false;  ///< A pipe, whose columns could not be counted when the graph was loaded.
 };
 
 class TextSource : public ByteSource {
@@ -52,6 +53,10 @@ class TextSource : public ByteSource {
   void close(Notes& notes) override {
     text_->ring_now();
     if (ended_ && !scanner_) notes.push_back(plan_.name + ": holds no numbers");
+    if (scanner_ && plan_.flattens && scanner_->rows().count > 1 && scanner_->rows().columns > 1 &&
+        !scanner_->rows().ragged)
+      notes.push_back(fmt::format("{}: its {} columns were read as one channel; set channels", plan_.name,
+                                  scanner_->rows().columns));
   }
 
  private:
@@ -84,6 +89,8 @@ class TextSource : public ByteSource {
     const Preamble preamble = find_preamble(text);
     text.remove_prefix(preamble.bytes);
     if (text.empty()) return false;
+    if (plan_.flattens && preamble.names_columns())
+      refuse("{}: its heading names columns, and a pipe's cannot be counted in advance; set channels", plan_.name);
     const Dialect dialect = find_dialect(text, preamble, plan_);
     has_marks_ = holds_marks(text) || !plan_.decimal.empty();
     if (dialect.complex && !plan_.allows_complex) refuse("{}: holds complex numbers; set type: complex", plan_.name);
@@ -124,9 +131,8 @@ void survey(const File& file, const ReadRequest& request, TextPlan& plan, Origin
 
   origin.encoding.complex = plan.allows_complex = dialect.complex;
   const TextScanner::Rows& rows = scanner.rows();
-  const bool has_named_columns = preamble.heading.find_first_of(",;\t") != std::string_view::npos;
-  if (request.shape || rows.count == 0 || (rows.count == 1 && !has_named_columns)) return;
-  if (rows.ragged && !has_named_columns && !rows.same_separators) {
+  if (request.shape || rows.count == 0 || (rows.count == 1 && !preamble.names_columns())) return;
+  if (rows.ragged && !preamble.names_columns() && !rows.same_separators) {
     if (!request.is_table) origin.notes = {plan.name + ": its lines differ in length, so it was read as one channel"};
     return;
   }
@@ -142,6 +148,7 @@ Origin text_origin(const ReadRequest& request, const FileStatus& status) {
       !encoding.is_float() || encoding.complex || (request.shape && request.shape->elements() > 1);
   TextPlan plan{{status.name, request.decimal, expects_columns, !status.regular}};
   plan.allows_complex = encoding.complex;
+  plan.flattens = plan.is_pipe && !request.shape && !encoding.complex;
   encoding.complex = false;
   if (!encoding.is_float()) encoding = encoding_of(Element::i64);
   plan.encoding = encoding;

@@ -99,9 +99,14 @@ template <class Number> void TextScanner::parse(std::string_view word, Number* p
   if (dialect_.complex && at != nullptr && (*at == '+' || *at == '-') && is_unit(parse_real(at, end, parts[1]))) return;
   if (word.find('\0') != std::string_view::npos) reject(word, "is not text; if the file is UTF-16, save it as UTF-8");
   if (word.find(',') != std::string_view::npos) reject(word, "is not a number; save it without thousands marks");
+  if (std::any_of(spelling, end, [](unsigned char letter) { return letter > '~'; }))
+    reject(word, "is not a number: it has characters outside ASCII");
   if (rows_.count == 0 && numbers_ == 0 && line_ > 1)
     reject(word, "is not a number, and only one heading line is skipped; start other lines with #");
-  reject(word, std::is_integral_v<Number> ? "is not a whole number" : "is not a number that this type can hold");
+  if (std::is_integral_v<Number>) reject(word, "is not a whole number");
+  double wide = 0;
+  reject(word, std::from_chars(spelling, end, wide).ptr == end ? "is not a number that this type can hold"
+                                                               : "is not a number");
 }
 
 void TextScanner::reject(std::string_view word, std::string_view why) const {
