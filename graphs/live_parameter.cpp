@@ -62,13 +62,13 @@ ParameterChange::ParameterChange(const GraphNode& node, const std::string& param
 
 void check_changes(const GraphNode& node, const ChangedValues& values, const Catalogue& catalogue) {
   if (!node.rehearsal) return;
-  Rehearsal trial{node.rehearsal->box.clone(), node.rehearsal->streams, node.rehearsal->given,
-                  node.rehearsal->sample_rate};
+  Rehearser rehearser(node.rehearsal, node.name);
+  BoxInstance& box = rehearser.rewind();
   for (const auto& [parameter, text] : values) {
-    read_into(trial.box, node, parameter, text, catalogue);
-    trial.given.push_back(parameter);
+    read_into(box, node, parameter, text, catalogue);
+    rehearser.give(parameter);
   }
-  rehearse(std::move(trial), node.name);
+  rehearser.run();
 }
 
 void ParameterChange::apply_to(BoxInstance& box) const {

@@ -11,10 +11,10 @@
 namespace weir {
 
 int RefusingSetup::choose(const Param<Text>& parameter, std::initializer_list<Text> choices) {
+  const std::string_view text = parameter.value != nullptr ? parameter.value : "";
+  if (const auto* found = std::ranges::find(choices, text); found != choices.end())
+    return static_cast<int>(found - choices.begin());
   const std::vector<std::string> names(choices.begin(), choices.end());
-  const std::string text = parameter.value != nullptr ? parameter.value : "";
-  if (const auto found = std::ranges::find(names, text); found != names.end())
-    return static_cast<int>(found - names.begin());
   const std::string near = nearest_name(text, names);
   throw error_at(&parameter, fmt::format("must be {}, not {}", list_names(names, "or"), quote(text)),
                  near.empty() ? "" : fmt::format("did you mean {}?", near));

@@ -107,7 +107,6 @@ std::string bar_to_replication(const Network& network, int a) {
   if (!actor.inputs.empty() && actor.conduct.firings != endless) return "it ends its stream";
   if (actor.conduct.uses_workers) return "it shares its own work among the threads";
   if (actor.conduct.live) return "the outside world paces it";
-  if (actor.steered) return "it is changed while it runs";
   return {};
 }
 

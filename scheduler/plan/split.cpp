@@ -43,7 +43,7 @@ Network replica_of(const Network& network, const Run& run) {
   }
   for (const int a : run.actors) {
     Actor actor = network.actors[a];
-    actor.steered = actor.inputs.empty();
+    actor.steered |= actor.inputs.empty();
     for (Inlet& inlet : actor.inputs) {
       inlet.from = {replica.size() - 1, 0};
       inlet.backlog = int64{inlet.options.rate} + inlet.options.lookahead - 1;

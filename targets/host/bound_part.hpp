@@ -23,6 +23,14 @@ class Listener {
 /// Makes the box at one end of a channel or farm.
 using BridgeMaker = std::function<BoxInstance(const plan::Actor&)>;
 
+/// A box of the class `End`, whose `member` points at what it is an end of.
+template <class End, class Bridge> BoxInstance bridge_box(Bridge* End::* member, Bridge& bridge) {
+  static constexpr BoxType type = detail::make_type<End>();
+  BoxInstance end(type);
+  static_cast<End&>(end.box()).*member = &bridge;
+  return end;
+}
+
 class BoundPart {
  public:
   /// What a meter has seen of one node.

@@ -37,7 +37,7 @@ void on_crash(int signal) {
 
 }  // namespace
 
-CrashStack::CrashStack() : memory_(64 << 10) {
+CrashStack::CrashStack() {
   const stack_t own{.ss_sp = memory_.data(), .ss_size = memory_.size()};
   sigaltstack(&own, &outer_);
 }

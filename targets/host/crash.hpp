@@ -1,9 +1,9 @@
 // Says which box was running when the process crashed.
 #pragma once
 
+#include <array>
 #include <csignal>
 #include <utility>
-#include <vector>
 
 namespace weir::host {
 
@@ -30,7 +30,7 @@ class CrashStack {
   ~CrashStack();
 
  private:
-  std::vector<char> memory_;
+  std::array<char, 64 << 10> memory_;  ///< Near the start of the thread's own stack, so it allocates nothing.
   stack_t outer_ = {};
 };
 

@@ -22,12 +22,6 @@ int64 tick_for(const plan::Plan& plan, double latency) {
                   std::ssize(plan.vertices) * review_allowance);
 }
 
-template <class End> BoxInstance end_of(run::Channel& channel) {
-  BoxInstance end(detail::Classes<End>::types[0]);
-  static_cast<End&>(end.box()).channel = &channel;
-  return end;
-}
-
 double progress_of(const BoundPart& part) {
   double least = -1;
   for (const int node : part.plan().network.all()) {
@@ -43,7 +37,7 @@ double progress_of(const BoundPart& part) {
 }  // namespace
 
 BoxInstance channel_end(Kind kind, run::Channel& channel) {
-  return kind == Kind::send ? end_of<run::send>(channel) : end_of<run::receive>(channel);
+  return kind == Kind::send ? bridge_box(&run::send::channel, channel) : bridge_box(&run::receive::channel, channel);
 }
 
 Engine::Engine(const Graph& graph, const plan::Plan& plan, EngineOptions options, std::vector<links::Route> routes)

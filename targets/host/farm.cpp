@@ -11,12 +11,14 @@ struct Farm::scatter : run::BridgeEnd {
   WEIR_MEMBERS(in);
 
   void Apply() {
-    if (farm->is_full()) {
+    if (!farm->admits(granularity)) {
+      // To the search for stalls the farm is full, however few its jobs.
+      count = farm->collected_ + farm->plan_.replicas;
       cut_short(0);
       return await("a free replica");
     }
     farm->post(in.data(), granularity, context());
-    ++count;
+    count = farm->collected_ + farm->in_flight_;
   }
   void Finish() {
     farm->input_ended_ = true;
@@ -35,7 +37,7 @@ struct Farm::collect : run::BridgeEnd {
   }
   void Apply() {
     if (farm->is_led_by_source()) farm->post_from_source(context());
-    else if (farm->input_ended_ && farm->in_flight_ == 0) farm->post(nullptr, 0, context());
+    else if (farm->input_ended_ && farm->in_flight_ == 0 && farm->admits(0)) farm->post(nullptr, 0, context());
     Slot& slot = farm->slots_[farm->oldest()];
     if (farm->in_flight_ == 0 || slot.job.load(std::memory_order_acquire) != Job::done) {
       cut_short(0);
@@ -45,16 +47,20 @@ struct Farm::collect : run::BridgeEnd {
     const run::Part& part = slot.replica.part();
     if (part.held(part.tables().inputs.size() - 1) > 0) return;
     if (part.tables().queue_states[part.tables().queues.size() - 1].ended) return finish();
-    if (farm->is_full() && !farm->is_led_by_source()) doorbell().ring();
+    if (std::exchange(farm->refused_, false) && !farm->is_led_by_source()) doorbell().ring();
     slot.job.store(Job::no_job, std::memory_order_relaxed);
     --farm->in_flight_;
-    ++count;
+    count = ++farm->collected_;
     farm->first_in_line_.store(farm->oldest(), std::memory_order_relaxed);
   }
 };
 
 Farm::Farm(const Graph& graph, const plan::FarmPlan& plan, Listener& listener, Driver drive)
-    : plan_(plan), drive_(std::move(drive)), helped_(plan.replicas) {
+    : plan_(plan),
+      drive_(std::move(drive)),
+      helped_(plan.replicas),
+      helms_(plan.replica.nodes.size()),
+      without_reset_(helms_.size()) {
   for (int i = 0; i < plan.replicas; ++i) {
     Slot& slot = slots_.emplace_back(graph, plan.replica, listener);
     slot.replica.part().steering = &slot;
@@ -62,13 +68,50 @@ Farm::Farm(const Graph& graph, const plan::FarmPlan& plan, Listener& listener, D
 }
 
 BoxInstance Farm::make_end(plan::Actor::Kind kind) {
-  const auto make = [this]<class End>(End*) {
-    BoxInstance end(detail::Classes<End>::types[0]);
-    static_cast<End&>(end.box()).farm = this;
-    return end;
-  };
-  return kind == plan::Actor::Kind::scatter ? make(static_cast<scatter*>(nullptr))
-                                            : make(static_cast<collect*>(nullptr));
+  return kind == plan::Actor::Kind::scatter ? bridge_box(&scatter::farm, *this) : bridge_box(&collect::farm, *this);
+}
+
+void Farm::steer(int node, Helm& helm) {
+  helms_[node] = &helm;
+  without_reset_[node] = *slots_[0].replica.spec(node).code;
+  without_reset_[node].reset = nullptr;
+  for (Slot& slot : slots_) helm.replicas.push_back(&slot.replica.box(node));
+}
+
+int64 Farm::Slot::allow(int node) {
+  const int64 last = node == 0 ? until : endless;
+  return !helms.empty() && helms[node] != nullptr ? min(helms[node]->allow(replica.box(node)), last) : last;
+}
+
+/// No box gets as far as this in a job of `count` more.
+int64 Farm::periods_after(int64 count) const { return (fed_ + count) / plan_.run.period_in + 2; }
+
+/// Whether a job may be posted now. One that may meet a change, or whose warm-up would reach back over one, waits for
+/// the others to end, so that the latest replica can go on with it.
+bool Farm::admits(int64 count) {
+  refused_ = in_flight_ == std::ssize(slots_) || (in_flight_ > 0 && meets_change_);
+  if (refused_) return false;
+  bool meets_change = false;
+  for (std::size_t node = 0, first = is_led_by_source() ? 0 : 1; node < helms_.size(); ++node)
+    if (helms_[node] != nullptr)
+      meets_change |= !helms_[node]->lets_run(periods_after(count) * plan_.run.repeats[node - first]);
+  const bool warms_up_over_change = max<int64>(fed_ / plan_.run.period_in - plan_.run.warm_up, 0) < steady_from_;
+  refused_ = in_flight_ > 0 && (meets_change || warms_up_over_change);
+  if (!refused_) meets_change_ = meets_change;
+  return !refused_;
+}
+
+/// Before the first change: resets the replicas' live boxes for the last time, since a `Reset` would lose what
+/// `Update` builds up, such as an oscillator's phase.
+void Farm::keep_changes() {
+  for (Slot& slot : slots_) {
+    if (&slot != &slots_[latest_]) {
+      reclaim(slot);
+      seek(slot);
+    }
+    for (int node = 0; node < std::ssize(helms_); ++node)
+      if (helms_[node] != nullptr) slot.replica.spec(node).code = &without_reset_[node];
+  }
 }
 
 /// Starts the replica afresh, a warm-up before what has been fed. Returns how far before, in input tokens.
@@ -97,6 +140,8 @@ void Farm::post(const byte* tokens, int64 count, Context& owner) {
   reclaim(slot);
   const int64 earlier = continues ? 0 : seek(slot);
   run::Part& part = slot.replica.part();
+  slot.helms = {helms_.data(), meets_change_ ? static_cast<int>(helms_.size()) : 0};
+  if (meets_change_ && std::exchange(steady_from_, periods_after(count)) == 0) keep_changes();
   fed_ += count;
   if (is_led_by_source()) {
     slot.until = fed_;
@@ -116,8 +161,8 @@ void Farm::post(const byte* tokens, int64 count, Context& owner) {
 
 void Farm::post_from_source(Context& owner) {
   const int64 last = plan_.replica.nodes[0].last_firing;
-  while (!is_full() && (fed_ < last || !started_))
-    post(nullptr, min(plan_.run.job * plan_.run.period_in, last - fed_), owner);
+  const auto job = [&] { return min(plan_.run.job * plan_.run.period_in, last - fed_); };
+  while ((fed_ < last || !started_) && admits(job())) post(nullptr, job(), owner);
 }
 
 /// Puts up to `most` results at the end of the owner's queue. Where that queue holds little, it is cheaper to move the

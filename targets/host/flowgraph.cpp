@@ -97,6 +97,7 @@ host::Engine& Flowgraph::State::engine() {
                           options.priority, options.on_note, options.task_graph},
       deploy::prepare_routes(graph, mapping, plan, options));
   for (int thread = 0; thread < plan.threads; ++thread) controls->attach(run->part(thread));
+  for (host::Farm& farm : run->farms()) controls->attach(farm);
   for (auto& [index, channel] : ports) channel = &run->channel(index);
   return *run;
 }

@@ -1,6 +1,6 @@
 #include "targets/host/plan_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -21,12 +21,6 @@ std::string table(const std::vector<Row>& rows) {
   return text + "\n";
 }
 
-std::string join(const std::vector<std::string>& items, const char* separator) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : separator) + item;
-  return text;
-}
-
 }  // namespace
 
 std::string plan_text(const Graph& graph, const plan::Plan& plan) {
@@ -37,10 +31,11 @@ std::string plan_text(const Graph& graph, const plan::Plan& plan) {
   for (std::size_t n = 0; n < graph.nodes.size(); ++n) {
     const plan::BoxPlan& box = plan.boxes[n];
     const auto& places = box.placement;
-    boxes.push_back({graph.nodes[n].name, std::to_string(box.region), box.repetitions,
-                     box.granularity > 0 ? std::to_string(box.granularity) : "-",
-                     fmt::format("{:.0f}%", total > 0 ? 100 * box.load / total : 0),
-                     places.size() > 2 ? places.front() + " to " + places.back() : join(places, " ")});
+    boxes.push_back(
+        {graph.nodes[n].name, std::to_string(box.region), box.repetitions,
+         box.granularity > 0 ? std::to_string(box.granularity) : "-",
+         fmt::format("{:.0f}%", total > 0 ? 100 * box.load / total : 0),
+         places.size() > 2 ? places.front() + " to " + places.back() : fmt::to_string(fmt::join(places, " "))});
     reasons.push_back({graph.nodes[n].name, box.replication, box.fusion});
   }
   std::vector<Row> buffers{{"queue to", "tokens", "bytes", "on"}};
@@ -52,7 +47,7 @@ std::string plan_text(const Graph& graph, const plan::Plan& plan) {
   return table(boxes) + table(reasons) + table(buffers) +
          table({{"threads", std::to_string(plan.threads)},
                 {"memory", fmt::format("{} bytes of queues on the host", plan.bytes_on(0))},
-                {"critical path", join(forecast.critical_path, " -> ")},
+                {"critical path", fmt::to_string(fmt::join(forecast.critical_path, " -> "))},
                 {"bottleneck", forecast.bottleneck.empty() ? "none on the host"
                                                            : forecast.bottleneck + ", on " + forecast.bottleneck_part},
                 {"throughput",

@@ -91,12 +91,17 @@ TEST_CASE("nor does a step, while parameters change") {
   auto stepped = weir::Flowgraph::parse(R"(
 inputs: {in: {to: smooth.in, rate: 48000}}
 outputs: {out: gain.out}
-boxes: {smooth: {box: fir, taps: [1, 2, 3]}, gain: {box: scale, by: 1}}
-connect: [smooth -> gain]
+boxes:
+  smooth: {box: fir, taps: [1, 2, 3]}
+  hum: {box: tone, frequency: 50, rate: 48000}
+  hiss: {box: noise}
+  mix: {box: add}
+  gain: {box: scale, by: 1}
+connect: [smooth -> mix -> gain, hum -> mix.in1, hiss -> mix.in2]
 )");
   auto in = stepped.input<float>("in");
   auto out = stepped.output<float>("out");
-  weir::Knob gain = stepped.knob("gain.by");
+  weir::Knob gain = stepped.knob("gain.by"), pitch = stepped.knob("hum.frequency"), hiss = stepped.knob("hiss.level");
   stepped.set("smooth.taps", {3, 2, 1}, 1000);
   stepped.prepare();
   const long before = allocations;
@@ -104,16 +109,17 @@ connect: [smooth -> gain]
   std::size_t moved = 0;
   for (int turn = 0; turn < 5000; ++turn) {
     float block[64] = {};
-    gain.set(turn);
+    for (weir::Knob* knob : {&gain, &pitch, &hiss}) knob->set(turn);
     moved += in.push(block);
     while (stepped.step()) {
     }
     moved += out.pull(block);
+    moved += stepped.process(in, block, out, block).given;
   }
   const long allocated = allocations - before, locked = locks - locks_before;
   CHECK(allocated == 0);
   CHECK(locked == 0);
-  CHECK(moved == 2 * 5000 * 64);
+  CHECK(moved == 3 * 5000 * 64);
   stepped.set("gain.by", 1);
   CHECK(locks > locks_before);
 }

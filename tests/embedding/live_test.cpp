@@ -1,10 +1,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 
+#include "scheduler/plan/plan.hpp"
 #include "tests/embedding/feeding.hpp"
 
 namespace {
@@ -27,6 +29,19 @@ struct fuller : weir::Box {
   }
 };
 WEIR_BOX(fuller);
+
+/// What it takes is no interval.
+struct picky : weir::Box {
+  Input<float> in;
+  Output<float> out;
+  Param<bool, live> inverts{false};
+  Param<int, live> odd{1};
+  WEIR_MEMBERS(in, out, inverts, odd);
+
+  void Configure(Setup& setup) const { setup.require(odd % 2 != 0, odd, "must be odd"); }
+  float Each(float x) const { return inverts ? -x : x; }
+};
+WEIR_BOX(picky);
 
 struct Saved {
   explicit Saved(const std::string& text) { std::ofstream(path) << text; }
@@ -77,6 +92,129 @@ TEST_CASE("a change must pass the box's own checks, with the changes before it")
   CHECK_REFUSED(builder.build({.changes = {"limit.low=5@2", "limit.high=9@3"}}), "cannot be above high");
   graph = builder.build({.changes = {"limit.low=5@1", "limit.high=9@1"}});
   CHECK(process(graph, {0, 0}) == Samples{0, 5});
+}
+
+TEST_CASE("a knob, and set, refuse just the values that loading refuses") {
+  struct Case {
+    const char* kind;
+    const char* parameter;
+    GraphBuilder::Parameters others;
+  };
+  const Case cases[] = {{"scale", "by"},
+                        {"shift", "frequency"},
+                        {"agc", "level"},
+                        {"clip", "low", {{"high", 1}}},
+                        {"squelch", "hysteresis", {{"level", -20}}},
+                        {"picky", "odd"},
+                        {"picky", "inverts"}};
+  const auto refuses = [](const auto& action) {
+    try {
+      return action(), false;
+    } catch (const weir::GraphError&) {
+      return true;
+    }
+  };
+  int refusals = 0;
+  for (const Case& each : cases) {
+    const auto load = [&](double value) {
+      GraphBuilder::Parameters parameters = each.others;
+      parameters.emplace_back(each.parameter, value);
+      return GraphBuilder()
+          .add("x", each.kind, parameters)
+          .input<float>("in", "x", 48000)
+          .output("out", "x")
+          .build({.boxes = {&weir::kind_of<picky_box>}});
+    };
+    const std::string name = std::string("x.") + each.parameter;
+    Flowgraph graph = load(1);
+    weir::Knob knob = graph.knob(name);
+    for (const double value : {-1.0, 0.0, 0.5, 2.0, 3.0, 1e300, double{INFINITY}, double{NAN}}) {
+      INFO(each.kind, ".", each.parameter, " = ", value);
+      const bool expected = refuses([&] { load(value); });
+      const std::vector<double> before = graph.parameters().back().values;
+      CHECK(refuses([&] { knob.set(value); }) == expected);
+      CHECK(refuses([&] { graph.set(name, value); }) == expected);
+      if (expected) CHECK(graph.parameters().back().values == before);
+      refusals += static_cast<int>(expected);
+    }
+  }
+  CHECK(refusals > 20);
+}
+
+TEST_CASE("knobs and set check against each other's values, present and to come") {
+  Flowgraph graph = GraphBuilder()
+                        .add("limit", "clip", {{"low", 0}, {"high", 1}})
+                        .input<float>("in", "limit")
+                        .output("out", "limit")
+                        .build();
+  weir::Knob low = graph.knob("limit.low");
+  weir::Knob high = low;
+  high = graph.knob("limit.high");
+  CHECK_REFUSED(low.set(5), "limit.low cannot be above high");
+  high.set(9);
+  low.set(5);
+  CHECK_REFUSED(graph.set("limit.high", 4), "cannot be above high");
+  graph.set("limit.low", 8, 100);
+  CHECK_REFUSED(high.set(7), "cannot be above high");
+  CHECK(process(graph, {0, 20}) == Samples{5, 9});
+}
+
+/// Heavy enough to be replicated, with boxes whose `Update` keeps a phase, loads a table, or is not there.
+Flowgraph receiver(weir::Options options, bool from_port) {
+  GraphBuilder builder;
+  if (from_port) builder.input<float>("in", "tune", 48000);
+  else builder.add("x", "tone", {{"frequency", 500}, {"rate", 48000}, {"count", 600'000}}).connect("x -> tune");
+  return builder.add("tune", "shift", {{"frequency", 1000}})
+      .add("long", "fir", {{"taps", weir::Literal::yaml("{lowpass: 5e3, count: 1001}")}})
+      .add("thin", "fir", {{"taps", {1, 2, 3, 2, 1}}, {"down", 3}})
+      .add("gain", "scale", {{"by", 1}})
+      .add("part", "real")
+      .connect("tune -> long -> thin -> gain -> part")
+      .output("out", "part")
+      .build(std::move(options));
+}
+
+Samples listen(Flowgraph& graph, bool from_port) {
+  if (from_port) return stream(graph, ramp(600'000), 20'000, true);
+  auto out = graph.output<float>("out");
+  Samples result;
+  for (graph.start(); !out.ended(); append(out, result))
+    if (out.held() == 0 && !out.ended()) graph.wait_for_ports();
+  return result;
+}
+
+TEST_CASE("live boxes are replicated, and give the bytes of one thread whenever they are changed") {
+  for (const bool from_port : {false, true}) {
+    std::vector<std::string> changes{"tune.frequency=-300@70001", "long.taps={lowpass: 1e3, count: 1001}@70500",
+                                     "thin.taps=[1, 0, 0, 0, 1]@100000", "tune.frequency=7@599999", "gain.by=2@0"};
+    if (!from_port) changes.emplace_back("x.frequency=800@400003");
+    Flowgraph alone = receiver({.threads = 1, .changes = changes}, from_port);
+    Flowgraph shared = receiver({.threads = 3, .changes = changes}, from_port);
+    REQUIRE(shared.plan().farms.size() == 1);
+    REQUIRE(shared.plan().farms[0].run.actors.size() >= 3);
+    const Samples expected = listen(alone, from_port);
+    CHECK(expected.size() == 200'000);
+    for (int run = 0; run < 2; ++run, shared.reset()) {
+      CHECK((listen(shared, from_port) == expected));
+      CHECK(shared.wait().remarks().empty());
+    }
+
+    Flowgraph turned = receiver({.threads = 3, .record = true}, from_port);
+    Samples heard;
+    {
+      const std::jthread hand([&](const std::stop_token& stop) {
+        for (int value = 0; !stop.stop_requested() && value < 2000; ++value) {
+          turned.set(value % 2 == 0 ? "tune.frequency" : "gain.by", value);
+          std::this_thread::sleep_for(std::chrono::microseconds(500));
+        }
+      });
+      heard = listen(turned, from_port);
+    }
+    turned.wait();
+    const Saved saved(turned.recording());
+    Flowgraph again = receiver({.threads = 1, .replay = saved.path}, from_port);
+    CHECK((listen(again, from_port) == heard));
+  }
 }
 
 TEST_CASE("taps change in every member of a family, and a refused change changes nothing") {

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "graphs/constants.hpp"
-#include "graphs/number.hpp"
 #include "graphs/text.hpp"
 
 namespace weir::host {
@@ -106,6 +105,12 @@ void Controls::attach(BoundPart& part) {
   }
 }
 
+void Controls::attach(Farm& farm) {
+  const plan::Network& network = farm.latest().plan().network;
+  for (const int node : network.all())
+    if (Helm* helm = helm_of(network.actors[node])) farm.steer(node, *helm);
+}
+
 Helm* Controls::helm_of(const plan::Actor& actor) {
   const auto found = helms_.find(actor.origin);
   return found == helms_.end() ? nullptr : &found->second;
@@ -118,7 +123,7 @@ void Controls::rewind() {
   made_.take();
   for (auto& [node, helm] : helms_) helm.clear();
   for (const auto& [name, dial] : dials_) {
-    dial->bits = bits_of(member_of(*dial));
+    dial->bits = dial->last_bits = bits_of(member_of(*dial));
     dial->table.reset();
   }
   posted_.clear();
@@ -170,12 +175,22 @@ void Controls::set(const std::string& pattern, const std::string& value, int64 p
   check_and_post(std::move(changes));
 }
 
+/// The last values that a box's parameters were given, by `set` or by their knobs.
+const ChangedValues& Controls::latest(int node) {
+  for (Dial* dial : helms_.at(node).dials) {
+    if (!dial->last_was_turned.exchange(false)) continue;
+    const std::uint64_t bits = dial->last_bits;
+    latest_[node][member_of(*dial).name] = Literal(numbers_in(dial->element, &bits, sizeof bits)[0]).text();
+  }
+  return latest_[node];
+}
+
 /// Each box is asked about them together, with the changes that came before.
 void Controls::check_and_post(std::vector<PostedChange> changes) {
   std::map<int, ChangedValues> proposed;
   for (const PostedChange& change : changes) {
     const Dial& dial = *change.dial;
-    proposed.try_emplace(dial.node, latest_[dial.node]).first->second[member_of(dial).name] = change.text;
+    proposed.try_emplace(dial.node, latest(dial.node)).first->second[member_of(dial).name] = change.text;
   }
   for (const auto& [node, values] : proposed) check_changes(graph_.nodes[node], values, script_.standard);
   for (auto& [node, values] : proposed) latest_[node] = std::move(values);
@@ -188,15 +203,6 @@ Dial& Controls::number_dial(const std::string& name) {
   if (dial == nullptr || dial->element == Element::any)
     throw GraphError({}, fmt::format("{} is not one number of a box that runs, so it has no knob", name), "use set");
   return *dial;
-}
-
-void Controls::turn(Dial& dial, double value) {
-  if (script_.records) return set(dial.name, Literal(value).text(), at_once);
-  if (member_of(dial).role == Member::Role::flag) value = value != 0 ? 1 : 0;
-  std::uint64_t bits = 0;
-  if (const auto refusal = store_number(Number::of(value), dial.element, &bits))
-    throw GraphError({}, fmt::format("{} {}", dial.name, *refusal));
-  dial.helm.turn(dial, bits);
 }
 
 /// Frees the changes that have been made, and the tables that they displaced.
@@ -264,5 +270,3 @@ Decisions Controls::recording() {
 }
 
 }  // namespace weir::host
-
-void weir::Knob::set(double value) { dial_->controls.turn(*dial_, value); }

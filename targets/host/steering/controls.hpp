@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 
+#include "targets/host/farm.hpp"
 #include "targets/host/steering/arrival_log.hpp"
 #include "targets/host/steering/helm.hpp"
 #include "targets/host/steering/script.hpp"
@@ -18,6 +19,7 @@ class Controls {
 
   /// Steers this part's nodes from now on.
   void attach(BoundPart& part);
+  void attach(Farm& farm);
   /// Null for an actor that has nothing to change.
   Helm* helm_of(const plan::Actor& actor);
   /// Goes back to the graph's own values, and the script's changes. The parts must have gone.
@@ -26,7 +28,9 @@ class Controls {
   std::vector<LiveParameter> parameters();
   void set(const std::string& pattern, const std::string& value, int64 position);
   Dial& number_dial(const std::string& name);
-  void turn(Dial& dial, double value);
+  const GraphNode& node_of(const Dial& dial) const { return graph_.nodes[dial.node]; }
+  const NamedMember& member_of(const Dial& dial) const { return node_of(dial).box.members()[dial.member]; }
+  bool records() const { return script_.records; }
 
   // Once the run is over.
   /// A line for each change that was made late, or never.
@@ -37,9 +41,9 @@ class Controls {
   class Steersman;
 
   Dial* find(const std::string& name);
-  const NamedMember& member_of(const Dial& dial) const { return graph_.nodes[dial.node].box.members()[dial.member]; }
   PostedChange read(Dial& dial, const Decisions::Change& change) const;
   void post(PostedChange change);
+  const ChangedValues& latest(int node);
   void check_and_post(std::vector<PostedChange> changes);
   void collect();
   void remark(std::string text);

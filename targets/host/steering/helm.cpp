@@ -4,16 +4,6 @@
 #include <utility>
 
 namespace weir::host {
-namespace {
-
-void set_bits(Dial& dial, std::uint64_t bits, BoxInstance& box) {
-  const NamedMember& member = box.members()[dial.member];
-  std::memcpy(member.address, &bits, member.item_bytes);
-  dial.bits.store(bits, std::memory_order_relaxed);
-  update(box);
-}
-
-}  // namespace
 
 void Mailbox::put(PostedChange& change) {
   change.next = newest_.load(std::memory_order_relaxed);
@@ -33,12 +23,15 @@ void Helm::post(PostedChange& change) {
     change.dial->turned = false;
     change.dial->bits = change.bits;
   }
+  change.dial->last_bits = change.bits;
   inbox_.put(change);
   called_ = true;
 }
 
 void Helm::turn(Dial& dial, std::uint64_t bits) {
   dial.bits.store(bits, std::memory_order_relaxed);
+  dial.last_bits.store(bits, std::memory_order_relaxed);
+  dial.last_was_turned.store(true, std::memory_order_release);
   dial.turned_to.store(bits, std::memory_order_relaxed);
   dial.turned.store(true, std::memory_order_release);
   called_ = true;
@@ -48,7 +41,8 @@ void Helm::clear() {
   inbox_.take();
   first_ = last_ = nullptr;
   due_ = endless;
-  for (Dial* dial : dials) dial->turned = false;
+  for (Dial* dial : dials) dial->turned = dial->last_was_turned = false;
+  replicas.clear();
 }
 
 void Helm::enqueue(PostedChange& change, int64 now) {
@@ -59,13 +53,31 @@ void Helm::enqueue(PostedChange& change, int64 now) {
   if (change.next == nullptr) last_ = &change;
 }
 
+/// An idle replica is moved to where the change falls, since its `Update` may depend on that.
+template <class Change> void Helm::make(BoxInstance& box, Change change) {
+  if (replicas.empty()) return change(box);
+  for (BoxInstance* replica : replicas) {
+    replica->box().weir_call.position = box.box().position();
+    change(*replica);
+  }
+}
+
+void Helm::set_bits(Dial& dial, std::uint64_t bits, BoxInstance& box) {
+  dial.bits.store(bits, std::memory_order_relaxed);
+  make(box, [&](BoxInstance& each) {
+    const NamedMember& member = each.members()[dial.member];
+    std::memcpy(member.address, &bits, member.item_bytes);
+    update(each);
+  });
+}
+
 int64 Helm::attend(BoxInstance& box) {
   const int64 now = box.box().position();
   called_ = false;
   for (PostedChange* change = inbox_.take(); change != nullptr;) enqueue(*std::exchange(change, change->next), now);
   while (first_ != nullptr && first_->made_at <= now) {
     PostedChange& change = *std::exchange(first_, first_->next);
-    if (change.table) change.table->apply_to(box);
+    if (change.table) make(box, [&](BoxInstance& each) { change.table->apply_to(each); });
     else set_bits(*change.dial, change.bits, box);
     made_.put(change);
   }

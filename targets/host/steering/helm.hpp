@@ -23,8 +23,10 @@ struct Dial {
   std::string name;
   int node = 0;
   int member = 0;
-  Element element = Element::any;       ///< Of a number or flag, which travels as bits; `any` for all else.
-  std::atomic<std::uint64_t> bits = 0;  ///< Its value, for those who ask.
+  Element element = Element::any;            ///< Of a number or flag, which travels as bits; `any` for all else.
+  std::atomic<std::uint64_t> bits = 0;       ///< Its value, for those who ask.
+  std::atomic<std::uint64_t> last_bits = 0;  ///< The last value that it was given, which may be still to come.
+  std::atomic<bool> last_was_turned = false;
   std::atomic<std::uint64_t> turned_to = 0;
   std::atomic<bool> turned = false;
   std::unique_ptr<ParameterChange> table;  ///< Owns the table or text that the box is using.
@@ -56,6 +58,8 @@ class Mailbox {
 class Helm {
  public:
   std::vector<Dial*> dials;
+  /// If the box is replicated: all of its copies, which take each change together. Only one may be running then.
+  std::vector<BoxInstance*> replicas;
 
   /// A change goes to `made` once the box has it.
   explicit Helm(Mailbox& made) : made_(made) {}
@@ -73,6 +77,8 @@ class Helm {
 
  private:
   int64 attend(BoxInstance& box);
+  template <class Change> void make(BoxInstance& box, Change change);
+  void set_bits(Dial& dial, std::uint64_t bits, BoxInstance& box);
   void enqueue(PostedChange& change, int64 now);
 
   Mailbox& made_;

@@ -106,6 +106,7 @@ void compare(const Subject& subject, int block) {
   weir::Flowgraph alone = closed.build({.threads = 1, .granularity = block, .compile = subject.compile, .live = {}});
   weir::Flowgraph fed = open.output("out", subject.output).build({.compile = subject.compile});
   std::vector<weir::InputPort<float>> inputs;
+  inputs.reserve(subject.inputs.size());
   for (std::size_t i = 0; i < subject.inputs.size(); ++i) inputs.push_back(fed.input<float>(fmt::format("in{}", i)));
   auto out = fed.output<float>("out");
   const auto feed = [&] {

@@ -56,7 +56,7 @@ struct Options {
   Form form = Form::with_host;
   bool compile = false;  ///< Compiles the host's chains and cycles of `Each` boxes into fused loops.
 
-  /// The live parameters that `set` may change, as `box.parameter` or `*` for all. Their boxes are not replicated.
+  /// The live parameters that `set` may change, as `box.parameter` or `*` for all.
   std::vector<std::string> live = {"*"};
   /// Changes as `--set` takes them: `tune.frequency=1e5@48000`.
   std::vector<std::string> changes;
@@ -121,7 +121,7 @@ class Flowgraph {
   void set(const std::string& parameter, const Literal& value);
   /// Sets it just before the box's firing number `position`. The summary says if the box was already past that.
   void set(const std::string& parameter, const Literal& value, int64 position);
-  /// For a thread that must not lock or allocate. Unlike `set`, it does not put values to the box's own checks.
+  /// For a thread that must not lock or allocate.
   Knob knob(const std::string& parameter);
 
   /// Builds and starts the parts on other targets, which `prepare` or `start` would otherwise do.

@@ -2,12 +2,14 @@
 // for as long as its Flowgraph.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <weir/setup.hpp>
 
 namespace weir {
 
 class Flowgraph;
+class Rehearser;
 namespace run {
 class Channel;
 }
@@ -97,16 +99,21 @@ struct Passed {
   std::size_t given = 0;
 };
 
-/// Sets one live number from any thread, an audio callback included.
+/// Sets one live number, from an audio callback if need be. One thread at a time may use it; a copy serves another.
 class Knob {
  public:
-  explicit Knob(host::Dial& dial) : dial_(&dial) {}
+  explicit Knob(host::Dial& dial);
+  Knob(const Knob& other) : Knob(*other.dial_) {}
+  Knob& operator=(const Knob& other);
+  ~Knob();
 
-  /// Takes effect before the box's next firing. Throws GraphError if the parameter's type cannot hold the value.
+  /// Takes effect before the box's next firing. Throws GraphError for a value that the graph could not have been
+  /// loaded with.
   void set(double value);
 
  private:
   host::Dial* dial_;
+  std::unique_ptr<Rehearser> rehearser_;  ///< Null if the box has no checks.
 };
 
 }  // namespace weir
