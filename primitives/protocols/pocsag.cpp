@@ -6,16 +6,18 @@ namespace {
 using namespace pocsag;
 
 constexpr int batch_words = 16;
+constexpr float clear_signal = 0.95F;
+constexpr float least_log_odds = 10;
 
 /// Some codeword is near anything, so noise is told from a weak word by how well it fits. Silence slices to all zeros
 /// or all ones, which are codewords too.
 bool is_believable(const Reading& reading, bool trusted) {
   if (reading.word == 0 || ~reading.word == 0) return false;
   if (reading.corrected == 0 && trusted) return reading.fit > 0.7F;
-  if (reading.corrected <= 2 && reading.clarity > 0.95F) return true;  // Clicks, on a clear signal.
+  if (reading.corrected <= 2 && reading.clarity > clear_signal) return true;  // Clicks, on a clear signal.
   // The log of the odds against the next best word is 2 * margin * (signal / noise), and the fit gives that ratio.
   const float signal = reading.fit * reading.fit;
-  return reading.fit > (trusted ? 0.85F : 0.9F) && 2 * reading.margin * signal > 6 * (1 - signal);
+  return reading.fit > (trusted ? 0.85F : 0.9F) && 2 * reading.margin * signal > least_log_odds * (1 - signal);
 }
 
 }  // namespace
@@ -58,9 +60,11 @@ bool pocsag_deframe::take_word(Packet& line) {
     trusted = best.fit > 0.6F;
     faded = false;
     batch_bits = trusted ? 0 : hunting;
-    return !trusted && end_page(true, line);
+    // After a clear word, no sync means that the sender has stopped. After a weak one, it may have faded.
+    return !trusted && end_page(clear, line);
   }
 
+  clear = best.clarity > clear_signal;
   trusted = is_believable(best, trusted);
   if (!trusted) {
     faded |= best.clarity < 0.9F;

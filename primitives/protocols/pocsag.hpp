@@ -37,6 +37,7 @@ struct pocsag_deframe : Box {
   float polarity = 1;
   bool in_page = false;
   bool trusted = false;  ///< The word before was good.
+  bool clear = false;    ///< It had little noise.
   bool faded = false;    ///< A word was lost in noise since the last sync or idle word.
 
   bool take_bit(const float* soft, Packet& line);

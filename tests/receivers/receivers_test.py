@@ -116,6 +116,19 @@ class Pagers(ReceiverCase):
         bits = simulate.pocsag_bits([Page(8, "0123456789012345", 0, numeric=True)])
         self.assertEqual(self.read(bits[: 576 + 4 * 32 + 5]), ["8 0123456789 <lost>"])
 
+    def test_weak_pages_are_right_or_marked(self) -> None:
+        pages = [Page(8 * k + k % 8, simulate.words_of(self.random, 30)) for k in range(1, 401)]
+        bursts = [simulate.pocsag_bits(pages[k:k + 5]) for k in range(0, len(pages), 5)]
+        heard = self.hear("pocsag", simulate.pager_audio(1200, bursts, Channel(rate=9600, snr=5), self.random), 9600)
+        whole = {line for line in heard if not line.endswith("<lost>")}
+        self.assertLessEqual(whole, set(map(str, pages)))
+        self.assertGreater(len(whole), len(pages) / 2)
+
+    def test_a_weak_message_that_fades_at_a_sync_word_is_not_called_whole(self) -> None:
+        bits = simulate.pocsag_bits([Page(14, "0123456789" * 3, 0, numeric=True)])[: 576 + 17 * 32]
+        audio = simulate.pager_audio(1200, [bits, bits[:64]], Channel(snr=6), self.random)
+        self.assertEqual(self.hear("pocsag", audio, 48000), ["14 012345678901234 <lost>"])
+
     def test_content_can_be_named(self) -> None:
         bits = simulate.pocsag_bits([Page(8, "U [12]", 3, numeric=True)])
         self.assertEqual(self.read(bits, "content=numeric"), ["8 U [12]"])
