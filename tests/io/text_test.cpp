@@ -60,6 +60,13 @@ TEST_CASE_FIXTURE(Scratch, "columns are channels") {
   CHECK(take<complex>("read, path: a.txt") == std::vector<complex>{{1, -2}, {3, 0}, {0, 4}});
 }
 
+TEST_CASE_FIXTURE(Scratch, "a torn last line is left out, and the columns stay channels") {
+  save("a.csv", "1.5,2\n3,4\n5.");
+  CHECK(take("read, path: a.csv") == Floats{1.5, 2, 3, 4});
+  CHECK(stream.token.shape == Shape{2});
+  CHECK(holds(notes, "a.csv: the last sample is torn"));
+}
+
 TEST_CASE_FIXTURE(Scratch, "two columns of integers that cannot be decimal fractions") {
   for (const auto& [text, second] :
        {std::pair{"1,5\n3,-4\n", -4}, {"1,5\n3,40\n", 40}, {"i,q\n1,5\n3,4\n", 4}, {"1, 5\n3, 4\n", 4}}) {

@@ -127,7 +127,7 @@ void survey(const File& file, const ReadRequest& request, TextPlan& plan, Origin
   const Dialect dialect = find_dialect(text, preamble, plan);
   TextScanner scanner(plan.name, dialect, preamble.lines, 0);
   for (double numbers[256]; !text.empty();) scanner.scan(text, std::span<double>(numbers));
-  if (whole) scanner.finish();
+  if (whole && (request.is_table || !scanner.is_torn())) scanner.finish();
 
   origin.encoding.complex = plan.allows_complex = dialect.complex;
   const TextScanner::Rows& rows = scanner.rows();

@@ -12,8 +12,12 @@ class TextScanner {
 
   /// Takes from the front of `text`, and returns how many it wrote. `Number` is float, double or int64.
   template <class Number> std::size_t scan(std::string_view& text, std::span<Number> numbers);
-  /// Ends a last line that has no line end.
-  void finish() { end_line(); }
+  /// Ends a last line that has no line end. If that is short of its columns it is a torn token, and not an error.
+  void finish() {
+    if (numbers_ >= columns_) end_line();
+  }
+  /// Whether the unfinished line is shorter than all of several before it.
+  bool is_torn() const { return rows_.count > 1 && !rows_.ragged && numbers_ < rows_.columns; }
 
   /// What the finished lines have shown.
   struct Rows {
