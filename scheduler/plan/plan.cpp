@@ -93,6 +93,9 @@ Plan make_plan(const Graph& graph, const Mapping& mapping, const Options& option
   estimate_load(network, options);
   bound_backlogs(network);
   if (options.latency) check_latency(graph, network, *options.latency);
+  // Only now, so that a timing never decides whether a graph is refused.
+  for (Actor& actor : network.actors)
+    if (options.timed.contains(actor.name) && actor.target == 0) actor.cost = options.timed.at(actor.name);
   std::vector<std::string> bars;
   for (const int a : network.all()) bars.push_back(bar_to_replication(network, a));
 

@@ -16,6 +16,7 @@
 #include "targets/host/probes.hpp"
 #include "targets/host/processor.hpp"
 #include "targets/host/summarise.hpp"
+#include "targets/host/timing.hpp"
 
 namespace weir {
 namespace {
@@ -44,11 +45,14 @@ plan::Options planning_for(const Graph& graph, const Mapping& mapping, const Opt
     threads = has_ports ? 1 : host::usable_processors();
     for (const Placement& placement : mapping.place) threads = std::max(threads, placement.thread + 1);
   }
-  return {.threads = host.threads > 0 ? std::min(threads, host.threads) : threads,
+  if (host.threads > 0) threads = std::min(threads, host.threads);
+  const bool times_boxes = threads > 1 && options.profile.empty() && options.target.empty();
+  return {.threads = threads,
           .granularity = options.granularity > 0 ? options.granularity : INT32_MAX,
           .latency = options.latency ? options.latency : mapping.latency,
           .memory = host.memory > 0 ? host.memory : options.memory,
           .profile = options.profile.empty() ? plan::Profile() : host::read_profile(options.profile),
+          .timed = times_boxes ? host::time_heavy_boxes(graph) : std::map<std::string, double>(),
           .steered = script.steered(graph)};
 }
 
