@@ -26,7 +26,7 @@ struct Options {
   int64 memory = int64{1} << 30;
   Profile profile;
   std::map<std::string, double> timed;  ///< Nanoseconds a firing on the host, from a short trial of some boxes.
-  std::set<int> steered;  ///< Nodes that something acts on between their calls.
+  std::set<int> steered;                ///< Nodes that something acts on between their calls.
 
   double latency_budget() const { return latency.value_or(0.02); }
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "scheduler/run/channel.hpp"
 #include "targets/host/messages.hpp"
 #include "targets/host/processor.hpp"
 
@@ -114,8 +115,15 @@ void BoundPart::flush() {
 }
 
 void BoundPart::stop() {
-  for (const int node : plan_.network.all())
-    if (nodes_[node].is_source) finish(node);
+  for (const int node : plan_.network.all()) {
+    if (!nodes_[node].is_source) continue;
+    if (!plan_.network.actors[node].is_port()) {
+      finish(node);
+      continue;
+    }
+    nodes_[node].last_firing = position(node) + static_cast<run::receive*>(nodes_[node].box)->channel->held();
+    part_.mark(node);
+  }
 }
 
 void BoundPart::halt() {

@@ -74,7 +74,7 @@ class BoundPart {
 
   void finish(int node);
   void flush();
-  /// Finishes the sources, so that the rest drains.
+  /// Finishes the sources, so that the rest drains. An input first gives what has been pushed so far.
   void stop();
   /// Finishes every node, whatever it holds.
   void halt();

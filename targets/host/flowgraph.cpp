@@ -93,6 +93,8 @@ void Flowgraph::State::specialise_graph() {
 }
 
 host::Engine& Flowgraph::State::engine() {
+  if (host::Engine* made = made_run) return *made;
+  const std::scoped_lock lock(making_run);
   if (run) return *run;
   if (options.compile) build::compile_loops(graph, plan);
   run = std::make_unique<host::Engine>(
@@ -103,7 +105,21 @@ host::Engine& Flowgraph::State::engine() {
   for (int thread = 0; thread < plan.threads; ++thread) controls->attach(run->part(thread));
   for (host::Farm& farm : run->farms()) controls->attach(farm);
   for (auto& [index, channel] : ports) channel = &run->channel(index);
+  made_run = run.get();
   return *run;
+}
+
+host::Stepper& Flowgraph::State::make_stepper() {
+  if (engine().has_threads()) throw std::logic_error("a graph whose workers have started cannot be stepped");
+  return stepper.emplace(engine(), *controls);
+}
+
+/// Nothing could ever feed or close such an input, so the run would never end.
+void Flowgraph::State::check_inputs_taken() const {
+  for (int index = 0; index < std::ssize(plan.channels); ++index)
+    if (const plan::ChannelPlan& channel = plan.channels[index]; channel.from == run::none && !ports.contains(index))
+      throw GraphError({}, fmt::format("{} would wait for ever for its input {}", graph.name, channel.name),
+                       "take the port with input(), or name a file for it in Options::arguments");
 }
 
 RawPort Flowgraph::State::port(const std::string& name, GraphNode::Role role, const TokenType& item) {
@@ -167,18 +183,14 @@ void Flowgraph::set(const std::string& parameter, const Literal& value, int64 po
 void Flowgraph::connect() { state_->engine().connect(); }
 
 void Flowgraph::prepare() {
-  if (state_->engine().has_threads()) throw std::logic_error("a graph whose workers have started cannot be stepped");
-  if (!state_->stepper) state_->stepper.emplace(state_->engine(), *state_->controls);
+  state_->stepping();
+  if (!state_->engine().supervisor().failure().empty()) wait();
 }
 
-bool Flowgraph::step() {
-  if (!state_->stepper) prepare();
-  return state_->stepper->step();
-}
+bool Flowgraph::step() { return state_->stepping().step(); }
 
 Passed Flowgraph::process(RawPort& in, const void* tokens, int count, RawPort& out, void* results, int most) {
-  if (!state_->stepper) prepare();
-  return state_->stepper->process(**in.channel_, tokens, count, **out.channel_, results, most);
+  return state_->stepping().process(**in.channel_, tokens, count, **out.channel_, results, most);
 }
 
 void Flowgraph::start(const std::function<void()>& on_end) {
@@ -199,6 +211,7 @@ void Flowgraph::stop() { state_->engine().stop(); }
 
 Summary Flowgraph::wait() {
   host::Engine& engine = state_->engine();
+  if (engine.supervisor().stopped_at() == 0 && !engine.finished()) state_->check_inputs_taken();
   state_->stepper.reset();
   if (!engine.has_threads()) engine.drain();
   engine.join();
@@ -232,14 +245,15 @@ std::string Flowgraph::verify() const {
 
 void Flowgraph::reset() {
   state_->stepper.reset();
+  state_->made_run = nullptr;
   state_->run.reset();
   state_->controls->rewind();
   if (state_->recording) state_->recording->erase();
   if (!state_->ports.empty()) state_->engine();
 }
 
-bool Flowgraph::finished() const { return state_->run && state_->run->finished(); }
-double Flowgraph::progress() const { return state_->run ? state_->run->progress() : -1; }
+bool Flowgraph::finished() const { return state_->made_run != nullptr && state_->run->finished(); }
+double Flowgraph::progress() const { return state_->made_run != nullptr ? state_->run->progress() : -1; }
 std::string Flowgraph::trace() const {
   return state_->run && state_->options.trace ? host::trace_json(*state_->run) : "";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <weir/graph.hpp>
 
 #include "graphs/load.hpp"
@@ -18,6 +19,9 @@ struct Flowgraph::State {
   host::Engine& engine();
   RawPort port(const std::string& name, GraphNode::Role role, const TokenType& item);
   void specialise_graph();
+  void check_inputs_taken() const;
+  host::Stepper& stepping() { return stepper ? *stepper : make_stepper(); }
+  host::Stepper& make_stepper();
 
   Options options;
   Graph graph;
@@ -29,6 +33,8 @@ struct Flowgraph::State {
   std::optional<host::Controls> controls;
   std::map<int, run::Channel*> ports;  ///< Those that the program holds, by channel; they point into each new run.
   std::unique_ptr<host::Engine> run;
+  std::mutex making_run;  ///< `stop` may come from another thread while `start` makes it.
+  std::atomic<host::Engine*> made_run = nullptr;
   std::optional<host::Stepper> stepper;
 };
 

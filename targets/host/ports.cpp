@@ -4,7 +4,11 @@
 
 namespace weir {
 
-int RawPort::push(const void* tokens, int count) { return (*channel_)->push_block(tokens, max(count, 0)); }
+int RawPort::push(const void* tokens, int count) {
+  run::Channel& channel = **channel_;
+  return channel.closed() || channel.abandoned() ? 0 : channel.push_block(tokens, max(count, 0));
+}
+
 int RawPort::pull(void* tokens, int count) { return (*channel_)->pull_block(tokens, max(count, 0)); }
 void RawPort::close() { (*channel_)->close(); }
 int RawPort::held() const { return (*channel_)->held(); }

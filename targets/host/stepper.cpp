@@ -110,8 +110,10 @@ template <bool Straight> [[gnu::always_inline]] inline void Stepper::deliver() {
 }
 
 bool Stepper::step() {
-  if (!begin_step()) [[unlikely]]
-    return straight_ ? step_scheduled(feed<false>() > 0) : engine_.step();
+  if (!begin_step()) [[unlikely]] {
+    // After a stop, the engine takes just what had been pushed by then.
+    return straight_ ? step_scheduled(engine_.supervisor().stopped_at() == 0 && feed<false>() > 0) : engine_.step();
+  }
   for (const In& end : inputs_)
     if (end.channel->held() != 0 || end.channel->closed()) return step_straight();
   return false;
@@ -125,8 +127,9 @@ bool Stepper::step() {
 
 Passed Stepper::process(run::Channel& from, const void* tokens, int count, run::Channel& to, void* results, int most) {
   Passed passed;
-  const bool skips_rings = inputs_.size() == 1 && outputs_.size() == 1 && begin_step() && from.held() == 0 &&
-                           !from.closed() && to.held() == 0 && count > 0 && inputs_[0].writer.room(count) == count;
+  const bool skips_rings = inputs_.size() == 1 && outputs_.size() == 1 && inputs_[0].channel == &from &&
+                           outputs_[0].channel == &to && begin_step() && from.held() == 0 && !from.closed() &&
+                           to.held() == 0 && count > 0 && inputs_[0].writer.room(count) == count;
   if (skips_rings) [[likely]] {
     const In& in = inputs_[0];
     const Out& out = outputs_[0];
@@ -143,7 +146,7 @@ Passed Stepper::process(run::Channel& from, const void* tokens, int count, run::
       return passed;
     }
     step_scheduled(true);
-  } else {
+  } else if (!from.closed() && !from.abandoned()) {
     passed.taken = from.push_block(tokens, count);
   }
   while (step()) {

@@ -73,7 +73,8 @@ void time_box(const GraphNode& node, volatile double& cost) {
   cost = microseconds_for_all * 1e3;
   for (box.granularity = 1;; box.granularity = min(box.granularity * 16, most)) {
     int64 quickest = endless;
-    for (int call = 0; call < 3; ++call) cost = static_cast<double>(quickest = min(quickest, time_call())) / box.granularity;
+    for (int call = 0; call < 3; ++call)
+      cost = static_cast<double>(quickest = min(quickest, time_call())) / box.granularity;
     if (quickest >= long_enough || box.granularity == most) break;
   }
   if (box.weir_call.signals != 0 || cost < heavy_byte_cost * bytes_a_firing) cost = 0;

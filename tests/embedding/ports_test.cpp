@@ -197,6 +197,40 @@ TEST_CASE("a graph that has had enough abandons its input") {
   CHECK(graph.finished());
 }
 
+TEST_CASE("what was pushed before a stop goes through, and nothing is taken after it or after a close") {
+  for (const bool workers : {false, true})
+    for (const bool closes : {false, true}) {
+      Flowgraph graph = gain_graph(1).build();
+      auto in = graph.input<float>("in");
+      auto out = graph.output<float>("out");
+      if (workers) graph.start();
+      else settle(graph);
+      REQUIRE(in.push(ramp(50'000)) == 50'000);
+      if (closes) in.close();
+      else graph.stop();
+      if (!workers) settle(graph);
+      graph.wait();
+      Samples result;
+      append(out, result);
+      CHECK((result == ramp(50'000)));
+      CHECK(in.push(ramp(1)) == 0);
+    }
+}
+
+TEST_CASE("a box that cannot start, and an input that nothing can feed, are errors at once") {
+  Flowgraph writer = GraphBuilder().add("w", "write", {{"path", "/proc/none/a.f32"}}).input<float>("in", "w").build();
+  CHECK_THROWS_WITH_AS(writer.prepare(), doctest::Contains("/proc/none/a.f32"), weir::RunError);
+  CHECK_REFUSED(gain_graph(1).build().run(), "would wait for ever for its input in");
+}
+
+TEST_CASE("another thread may stop a graph while it is being started") {
+  for (int run = 0; run < 50; ++run) {
+    Flowgraph graph = GraphBuilder().add("x", "noise").add("end", "discard").connect("x", "end").build();
+    const std::jthread hand([&] { graph.stop(); });
+    CHECK(graph.run().stopped);
+  }
+}
+
 TEST_CASE("a box may finish in the middle of a block") {
   Flowgraph graph = GraphBuilder().add<until_zero_box>("cut").input<float>("in", "cut").output("out", "cut").build();
   for (int turn = 0; turn < 3; ++turn) CHECK(process(graph, {1, 2}) == Samples{1, 2});

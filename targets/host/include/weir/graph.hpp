@@ -126,7 +126,7 @@ class Flowgraph {
 
   /// Builds and starts the parts on other targets, which `prepare` or `start` would otherwise do.
   void connect();
-  /// Allocates the queues and resets the boxes, which the first `step` would otherwise do.
+  /// Allocates the queues and resets the boxes, which the first `step` would otherwise do. Throws RunError.
   void prepare();
   /// Does some work on this thread, with no lock or allocation. False if there is none to do for now.
   bool step();

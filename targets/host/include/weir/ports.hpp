@@ -22,7 +22,7 @@ class RawPort {
  public:
   RawPort(run::Channel* const& channel, const Stream& stream) : channel_(&channel), stream_(stream) {}
 
-  /// Returns how many tokens there was room for.
+  /// Returns how many tokens there was room for: none, once the port is closed or abandoned.
   int push(const void* tokens, int count);
   /// Returns how many tokens there were.
   int pull(void* tokens, int count);
