@@ -39,9 +39,10 @@ template <class T> T minus(T a, T b) {
 template <int Shift> int16 shifted_product(int16 a, int16 b) { return saturate16((a * b + (1 << Shift) / 2) >> Shift); }
 
 template <int Shift> complex16 shifted_product(complex16 a, complex16 b) {
-  constexpr int64 half = (1 << Shift) / 2;
-  return {saturate16((half + a.re * b.re - a.im * b.im) >> Shift),
-          saturate16((half + a.re * b.im + a.im * b.re) >> Shift)};
+  constexpr int half = (1 << Shift) / 2;
+  // The imaginary part can reach 2^31, so it is added up with the opposite sign.
+  const int opposite = weir::max(-(a.re * b.im) - a.im * b.re, -(1 << 30));
+  return {saturate16((a.re * b.re - a.im * b.im + half) >> Shift), saturate16((half - opposite) >> Shift)};
 }
 
 template <class T> T times(T a, T b) {
@@ -50,9 +51,20 @@ template <class T> T times(T a, T b) {
   else return a * b;
 }
 
+/// `first` ? a : b. GCC ties a chain of plain choices between floats into branches, which do not vectorise.
+template <class T> T either(bool first, T a, T b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    using Bits = std::conditional_t<sizeof(T) == sizeof(int), int, int64>;
+    const Bits mask = -static_cast<Bits>(first);
+    return __builtin_bit_cast(T, (__builtin_bit_cast(Bits, a) & mask) | (__builtin_bit_cast(Bits, b) & ~mask));
+  } else {
+    return first ? a : b;
+  }
+}
+
 /// The larger or the smaller, or NaN if either is.
-template <class T> T larger(T a, T b) { return a > b || is_nan(a) ? a : b; }
-template <class T> T smaller(T a, T b) { return a < b || is_nan(a) ? a : b; }
+template <class T> T larger(T a, T b) { return either((a > b) | is_nan(a), a, b); }
+template <class T> T smaller(T a, T b) { return either((a < b) | is_nan(a), a, b); }
 
 inline float magnitude(float x) { return __builtin_fabsf(x); }
 inline double magnitude(double x) { return __builtin_fabs(x); }
@@ -62,12 +74,22 @@ T magnitude(T x) {
   return x < 0 ? minus<T>(0, x) : x;
 }
 
+/// A power of two near the larger part, and its reciprocal, which keeps the squares of the parts in the range of float.
+struct Scale {
+  float size;
+  float inverse;
+
+  explicit Scale(complex z) {
+    const auto exponent = [](float x) { return __builtin_bit_cast(int, x) & 0x7F800000; };
+    const int bits = weir::clamp(weir::max(exponent(z.re), exponent(z.im)), exponent(0x1p-126F), exponent(0x1p126F));
+    size = __builtin_bit_cast(float, bits);
+    inverse = __builtin_bit_cast(float, 2 * exponent(1) - bits);
+  }
+};
+
 inline float magnitude(complex z) {
-  // Scaled by a power of two where the squares would leave the range of float.
-  const float size = magnitude(z.re) + magnitude(z.im);
-  const float into_range = size > 0x1p60F ? 0x1p-70F : size < 0x1p-50F ? 0x1p90F : 1.0F;
-  const float back = size > 0x1p60F ? 0x1p70F : size < 0x1p-50F ? 0x1p-90F : 1.0F;
-  return __builtin_sqrtf(norm(z * into_range)) * back;
+  const Scale scale(z);
+  return __builtin_sqrtf(norm(z * scale.inverse)) * scale.size;
 }
 
 /// The nearest whole number, ties to even. Some boards have no instruction for it, and no library.
@@ -87,7 +109,10 @@ template <class To, class From> To nearest(From x) {
   } else if constexpr (Complex<To>) {
     return {nearest<PartOf<To>>(x), 0};
   } else if constexpr (std::is_same_v<To, float> && std::is_same_v<From, double>) {
-    return static_cast<float>(magnitude(x) <= __DBL_MAX__ ? weir::clamp<double>(x, -__FLT_MAX__, __FLT_MAX__) : x);
+    const auto bits = [](double y) { return __builtin_bit_cast(int64, y); };
+    const int64 size = bits(magnitude(x));
+    const int64 excess = size <= bits(__DBL_MAX__) ? weir::max<int64>(size - bits(__FLT_MAX__), 0) : 0;
+    return static_cast<float>(__builtin_bit_cast(double, bits(x) - excess));
   } else if constexpr (std::is_floating_point_v<To>) {
     return static_cast<To>(x);
   } else if constexpr (std::is_integral_v<From>) {
@@ -97,7 +122,9 @@ template <class To, class From> To nearest(From x) {
     // Adding this leaves the nearest whole number in the low bits.
     constexpr From rounder = sizeof(From) == sizeof(float) ? 0x1.8p23 : 0x1.8p52;
     using Bits = std::conditional_t<sizeof(From) == sizeof(float), int, int64>;
-    const Bits bits = __builtin_bit_cast(Bits, weir::clamp<From>(x, lowest<To>, highest<To>) + rounder);
+    constexpr Bits zero = __builtin_bit_cast(Bits, rounder);
+    // The bits rise with the number, and integers are quicker to clamp.
+    const Bits bits = weir::clamp<Bits>(__builtin_bit_cast(Bits, x + rounder), zero + lowest<To>, zero + highest<To>);
     return static_cast<To>(is_nan(x) ? 0 : bits);
   } else {
     constexpr From limit = -static_cast<From>(lowest<To>);  // Exact, which the highest value would not be.

@@ -4,6 +4,7 @@
 
 #include "primitives/arithmetic/element_wise.hpp"
 #include "primitives/math/elementary.hpp"
+#include "primitives/math/logarithms.hpp"
 
 namespace weir::boxes::functions {
 
@@ -56,6 +57,13 @@ struct log10 : OfOne<float> {
   float Each(float x) const { return math::log10(x); }
 };
 WEIR_BOX(log10);
+
+#ifdef WEIR_ARRAY_LOGARITHMS
+// These take the place of the loop over `Each`.
+inline void map_each(log&, int count, float* out, const float* in) { kernels::log(out, in, count); }
+inline void map_each(log2&, int count, float* out, const float* in) { kernels::log2(out, in, count); }
+inline void map_each(log10&, int count, float* out, const float* in) { kernels::log10(out, in, count); }
+#endif
 
 /// The sine of an angle in radians.
 ///

@@ -35,11 +35,9 @@ WEIR_BOX(multiply_q15, int16, complex16);
 template <class T> struct divide : OfTwo<T> {
   T Each(T a, T b) const {
     if constexpr (std::is_same_v<T, complex>) {
-      // Both are scaled first, so that the square of b stays within the range of float.
-      const float size = kernels::magnitude(b.re) + kernels::magnitude(b.im);
-      const float unit = size > 0x1p30F ? 0x1p-80F : size < 0x1p-30F ? 0x1p80F : 1.0F;
-      const complex quotient = (a * unit) / (b * unit);
-      return {size == 0 ? 0 : quotient.re, size == 0 ? 0 : quotient.im};
+      const float unit = kernels::Scale(b).inverse, power = norm(b * unit);
+      const complex quotient = a * unit * (weir::conj(b * unit) * (1 / power));
+      return {kernels::either(power == 0, 0.0F, quotient.re), kernels::either(power == 0, 0.0F, quotient.im)};
     } else {
       return b == 0 ? 0 : a / b;
     }

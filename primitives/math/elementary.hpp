@@ -17,7 +17,7 @@ inline constexpr float least_normal = 0x1p-126F;
 [[gnu::always_inline]] inline float copysign(float size, float sign) { return __builtin_copysignf(size, sign); }
 
 /// c0 + c1*x + c2*x² + ...
-template <class... Rest> [[gnu::always_inline]] inline float polynomial(float x, float c0, Rest... rest) {
+template <class Real, class... Rest> [[gnu::always_inline]] inline Real polynomial(Real x, float c0, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) return c0;
   else return fma(polynomial(x, rest...), x, c0);
 }
@@ -43,19 +43,32 @@ inline constexpr float log2_e = 1.44269504F;
   return x * from_bits(biased >> 1 << 23) * from_bits((biased - (biased >> 1)) << 23);
 }
 
-/// x = 2^exponent * exp(rest); `rest` carries the result for zero, infinity and what has no logarithm.
-struct Logarithm {
-  float exponent;
-  float rest;
+/// log(1 + x) for x from -1/4 to 1/2.
+template <class Real> [[gnu::always_inline]] inline Real small_log1p(Real x) {
+  return fma(x * x,
+             polynomial(x, -0.500000596F, 0.333335459F, -0.249934882F, 0.199772105F, -0.168223932F, 0.14982295F,
+                        -0.120665841F, 0.0541419424F),
+             x);
+}
+
+/// Of 2^exponent * exp(rest).
+template <class Real> struct Logarithm {
+  Real exponent;
+  Real rest;
+
+  [[gnu::always_inline]] Real natural() const { return fma(exponent, ln2_high, fma(exponent, ln2_low, rest)); }
+  [[gnu::always_inline]] Real binary() const { return fma(rest, log2_e, exponent); }
+  [[gnu::always_inline]] Real decimal() const {
+    return fma(exponent, 0.301025390625F, fma(exponent, 4.60503898e-6F, rest * 0.434294482F));
+  }
 };
 
-[[gnu::always_inline]] inline Logarithm logarithm(float x) {
+/// `rest` carries the result for zero, infinity and what has no logarithm.
+[[gnu::always_inline]] inline Logarithm<float> logarithm(float x) {
   const bool tiny = x < least_normal;
   const std::uint32_t raw = bits(tiny ? x * 0x1p24F : x);
-  const int exponent = static_cast<std::int32_t>(raw - bits(0.70710678F)) >> 23;
-  const float f = from_bits(raw - (static_cast<std::uint32_t>(exponent) << 23)) - 1;
-  const float s = f / (2 + f), z = s * s;  // log(1 + f) = 2 atanh(s) = f - s * (f - 2z/3 - 2z²/5 - ...)
-  float rest = fma(s, fma(z, polynomial(z, 2 / 3.0F, 2 / 5.0F, 2 / 7.0F, 2 / 9.0F), -f), f);
+  const int exponent = static_cast<std::int32_t>(raw - bits(0.75F)) >> 23;
+  float rest = small_log1p(from_bits(raw - (static_cast<std::uint32_t>(exponent) << 23)) - 1);
   rest = x < infinity ? rest : x;
   rest = x == 0 ? -infinity : rest;
   rest = x < 0 ? not_a_number : rest;
@@ -70,6 +83,18 @@ struct Logarithm {
   const bool swapped = (quarters & 1) != 0;
   return {from_bits(bits(swapped ? sine : cosine) ^ ((quarters + 1) >> 1 << 31)),
           from_bits(bits(swapped ? cosine : sine) ^ (quarters >> 1 << 31))};
+}
+
+/// x less `halves` times π/2.
+[[gnu::always_inline]] inline float reduced(float x, float halves) {
+  return fma(halves, 1.71512451e-15F, fma(halves, 4.37113883e-8F, fma(halves, -1.57079637F, x)));
+}
+
+/// sin(x + nπ) for |x| up to π/2, where `rounded` is n + rounder.
+[[gnu::always_inline]] inline float sine(float x, float rounded) {
+  const float z = x * x;
+  const float size = fma(x * z, polynomial(z, -0.166666597F, 0.00833306648F, -0.00019809432F, 2.60509955e-06F), x);
+  return from_bits(bits(abs(size) > 1 ? copysign(1, size) : size) ^ bits(rounded) << 31);
 }
 
 }  // namespace detail
@@ -100,20 +125,9 @@ struct Logarithm {
   return detail::scaled(1 + detail::small_expm1(rest * 2.30258509F), rounded);
 }
 
-[[gnu::always_inline]] inline float log(float x) {
-  const detail::Logarithm parts = detail::logarithm(x);
-  return fma(parts.exponent, detail::ln2_high, fma(parts.exponent, detail::ln2_low, parts.rest));
-}
-
-[[gnu::always_inline]] inline float log2(float x) {
-  const detail::Logarithm parts = detail::logarithm(x);
-  return fma(parts.rest, detail::log2_e, parts.exponent);
-}
-
-[[gnu::always_inline]] inline float log10(float x) {
-  const detail::Logarithm parts = detail::logarithm(x);
-  return fma(parts.exponent, 0.301025390625F, fma(parts.exponent, 4.60503898e-6F, parts.rest * 0.434294482F));
-}
+[[gnu::always_inline]] inline float log(float x) { return detail::logarithm(x).natural(); }
+[[gnu::always_inline]] inline float log2(float x) { return detail::logarithm(x).binary(); }
+[[gnu::always_inline]] inline float log10(float x) { return detail::logarithm(x).decimal(); }
 
 /// The relative error grows with the result's exponent, to about 1e-5 at the ends of the range.
 [[gnu::always_inline]] inline float pow(float x, float y) {
@@ -124,22 +138,26 @@ struct Logarithm {
 }
 
 [[gnu::always_inline]] inline float tanh(float x) {
-  const float twice = 2 * weir::min(abs(x), 10.0F);
-  const float rounded = fma(twice, detail::log2_e, detail::rounder);
-  const float power = detail::from_bits((detail::bits(rounded) << 23) + detail::bits(1));
-  const float grown = fma(detail::small_expm1(fma(rounded - detail::rounder, -0.693147181F, twice)), power, power - 1);
-  return copysign(grown / (grown + 2), x);
+  const float z = x * x;
+  const float above = polynomial(z, 0.134467336F, 0.0035742388F, 2.19378283e-05F, 1.52904722e-08F);
+  const float below = polynomial(z, 1.0F, 0.467800629F, 0.0261745237F, 0.000341559404F, 8.54692534e-07F);
+  return z > 62 ? copysign(1, x) : fma(x * z, above, x) / below;
 }
 
 /// cos(x) + i sin(x). The error is below 2e-7 up to |x| = 1e5; beyond 6e6, where floats lie half a radian apart, only
 /// the magnitude is right.
 [[gnu::always_inline]] inline complex cis(float x) {
   const float rounded = fma(x, 0.636619772F, detail::rounder), n = rounded - detail::rounder;
-  const float rest = fma(n, 1.71512451e-15F, fma(n, 4.37113883e-8F, fma(n, -1.57079637F, x)));
-  return detail::quadrant_phasor(weir::clamp(rest, -1.0F, 1.0F), detail::bits(rounded));
+  return detail::quadrant_phasor(weir::clamp(detail::reduced(x, n), -1.0F, 1.0F), detail::bits(rounded));
 }
-[[gnu::always_inline]] inline float sin(float x) { return cis(x).im; }
-[[gnu::always_inline]] inline float cos(float x) { return cis(x).re; }
+[[gnu::always_inline]] inline float sin(float x) {
+  const float rounded = fma(x, 0.318309886F, detail::rounder);
+  return detail::sine(detail::reduced(x, fma(rounded, 2, -2 * detail::rounder)), rounded);
+}
+[[gnu::always_inline]] inline float cos(float x) {
+  const float rounded = fma(x, 0.318309886F, 0.5F) + detail::rounder;
+  return detail::sine(detail::reduced(x, fma(rounded - detail::rounder, 2, -1)), rounded);
+}
 
 /// exp(2πi * phase / 2^32): an oscillator's phase wraps by itself, and loses nothing as it grows.
 [[gnu::always_inline]] inline complex phasor(std::uint32_t phase) {

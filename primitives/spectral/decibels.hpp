@@ -3,6 +3,7 @@
 #include <weir/box.hpp>
 
 #include "primitives/math/elementary.hpp"
+#include "primitives/math/logarithms.hpp"
 
 namespace weir::boxes {
 
@@ -18,17 +19,25 @@ template <class T> struct decibels : Box {
   Param<bool> amplitude{false};  ///< Takes real input as an amplitude, not a power.
   WEIR_MEMBERS(in, out, floor, amplitude);
 
-  float Each(T x) const {
-    if constexpr (std::is_same_v<T, complex>) {
-      return weir::max(10 * math::log10(norm(x)), *floor);
-    } else {
-      // No branch on the parameter, or the loop does not vectorise.
-      const auto doubled = static_cast<float>(*amplitude);
-      const float level = weir::max((10 + 10 * doubled) * math::log10(math::abs(x)), *floor);
-      return x * (1 - doubled) < 0 ? *floor : level;
-    }
+  float Each(T x) const { return level(math::log10(size(x))); }
+
+  // No branch on a parameter, or the loops do not vectorise.
+  float size(complex z) const { return norm(z); }
+  /// A power below 0 counts as silence.
+  float size(float x) const { return x * (1 - static_cast<float>(*amplitude)) < 0 ? 0 : math::abs(x); }
+  float level(float bels) const {
+    return weir::max((std::is_same_v<T, float> ? 10 + 10 * static_cast<float>(*amplitude) : 10) * bels, *floor);
   }
 };
 WEIR_BOX(decibels, float, complex);
+
+#ifdef WEIR_ARRAY_LOGARITHMS
+/// Takes the place of the loop over `Each`.
+template <class T> void map_each(decibels<T>& box, int count, float* out, const T* in) {
+  for (int i = 0; i < count; ++i) out[i] = box.size(in[i]);
+  kernels::log10(out, out, count);
+  for (int i = 0; i < count; ++i) out[i] = box.level(out[i]);
+}
+#endif
 
 }  // namespace weir::boxes

@@ -197,6 +197,12 @@ void add_functions(Rows& rows) {
   rows.push_back({"imag", "{}", {{"in", complexes(z)}}, {{"out", im}}});
   rows.push_back({"make_complex", "{}", {{"in0", floats(re)}, {"in1", floats(im)}}, {{"out", z}}});
   rows.push_back({"conj", "{}", {{"in", complexes(z)}}, {{"out", each(z, [](Number v) { return std::conj(v); })}}});
+  const Signal corners = signal(Element::complex16, {{-32768, -32768}, {-32768, 32767}});
+  for (const char* box : {"multiply", "multiply_q15"})
+    rows.push_back({box,
+                    "{}",
+                    {{"in0", corners}, {"in1", signal(Element::complex16, Numbers(2, {-32768, -32768}))}},
+                    {{"out", {{0, 32767}, {32767, box == std::string("multiply") ? 32767.0 : 1.0}}}}});
   rows.push_back({"conj", "{}", {{"in", signal(Element::complex16, {{1, -32768}})}}, {{"out", {{1, 32767}}}}});
   rows.push_back(
       {"angle", "{}", {{"in", complexes(z)}}, {{"out", each(z, [](Number v) { return std::arg(v); })}}, 2e-7});
