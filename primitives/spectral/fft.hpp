@@ -2,6 +2,7 @@
 
 #include <weir/box.hpp>
 
+#include "primitives/routing/copy.hpp"
 #include "primitives/spectral/frame_kernels.hpp"
 #include "primitives/spectral/frames.hpp"
 
@@ -36,8 +37,9 @@ template <class T> struct fft : Box {
   WEIR_MEMBERS(in, out, inverse, plan, tables, scratch, staging);
 
   void Configure(Setup& setup) {
-    configure_transform(setup, *this, last_axis(setup, in), std::is_same_v<T, float>);
-    if (q15) setup.reserve(staging, plan.batch * plan.size);
+    constexpr bool real = std::is_arithmetic_v<T>;
+    configure_transform(setup, *this, last_axis(setup, in), real);
+    if (q15) setup.reserve(staging, divide_up((real ? 3 : 2) * plan.batch * plan.size, 2));
   }
   void Apply() const {
     const kernels::Fourier fourier{plan, tables.data(), scratch.data()};
@@ -113,10 +115,9 @@ struct fftshift : Box {
     turn_bytes = (inverse ? length - length / 2 : length / 2) * setup[in].token.element_bytes();
   }
   void Apply() const {
-    for (int row = 0; row < elements(in); row += row_bytes) {
-      __builtin_memcpy(&out[row + turn_bytes], &in[row], row_bytes - turn_bytes);
-      __builtin_memcpy(&out[row], &in[row + row_bytes - turn_bytes], turn_bytes);
-    }
+    const int rows = elements(in) / row_bytes, rest = row_bytes - turn_bytes;
+    kernels::copy_strided(&out[turn_bytes], row_bytes, in, row_bytes, rest, rows);
+    kernels::copy_strided(out, row_bytes, &in[rest], row_bytes, turn_bytes, rows);
   }
 };
 WEIR_BOX(fftshift);

@@ -1,4 +1,4 @@
-// Small forward transforms across packs, in place and in natural order.
+// Small forward transforms across packs, in place and in natural order, and the steps around them.
 #pragma once
 
 #include "primitives/math/complex_pack.hpp"
@@ -79,6 +79,51 @@ template <int Most, class P> HWY_INLINE void butterfly(P* v, int radix, const co
   else if constexpr (Most == 8) butterfly8(v);
   else if constexpr (Most == 16) butterfly16(v);
   else odd_butterfly<Most>(v, radix, roots);
+}
+
+/// Calls `use(most)` with the constant that `butterfly` takes for this radix.
+template <class Use> HWY_INLINE void with_radix(int radix, Use use) {
+  switch (radix) {
+    case 2: return use(std::integral_constant<int, 2>());
+    case 3: return use(std::integral_constant<int, 3>());
+    case 4: return use(std::integral_constant<int, 4>());
+    case 5: return use(std::integral_constant<int, 5>());
+    case 7: return use(std::integral_constant<int, 7>());
+    case 8: return use(std::integral_constant<int, 8>());
+    case 16: return use(std::integral_constant<int, 16>());
+    default: return use(std::integral_constant<int, largest_fft_radix>());
+  }
+}
+
+/// Deals the numbers in `Count` packs into `Ways` piles, which then lie end to end. `Ways` is a power of two.
+template <int Count, int Ways, class P> HWY_INLINE void deal_packs(P* v) {
+  WEIR_UNROLLED for (int ways = Ways; ways > 1; ways /= 2) {
+    P dealt[Count];
+    WEIR_UNROLLED for (int k = 0; k < Count / 2; ++k) {
+      dealt[k] = v[2 * k].evens(v[2 * k + 1]);
+      dealt[k + Count / 2] = v[2 * k].odds(v[2 * k + 1]);
+    }
+    WEIR_UNROLLED for (int k = 0; k < Count; ++k) v[k] = dealt[k];
+  }
+}
+
+/// Between the transform of a real array taken as pairs, and its own: bins k and half - k come from each other.
+/// The way back is the same with conjugate roots.
+template <bool Forward, class P> HWY_INLINE void untangle_pair(P& low, P& high, P root, float scale) {
+  const P a = low, b = high.conjugate();
+  const P sum = a + b, turned = (a - b) * (Forward ? root : root.conjugate());
+  const P less = sum.minus_i(turned) * scale, more = sum.plus_i(turned) * scale;
+  low = Forward ? less : more;
+  high = (Forward ? more : less).conjugate();
+}
+
+/// Bins 0 and `half` are real, and both come from the first bin of the pairs.
+inline void untangle_ends(complex first, complex* bins, int half) {
+  bins[0] = first.re + first.im;
+  bins[half] = first.re - first.im;
+}
+inline complex tangled_ends(const complex* bins, int half) {
+  return {bins[0].re + bins[half].re, bins[0].re - bins[half].re};
 }
 
 }  // namespace weir::kernels

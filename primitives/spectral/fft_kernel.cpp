@@ -3,6 +3,7 @@
 #include "primitives/spectral/fft_kernel.hpp"
 
 #include "primitives/spectral/fft_butterflies.hpp"
+#include "primitives/spectral/short_fft.hpp"
 
 namespace weir::kernels {
 namespace {
@@ -46,14 +47,7 @@ template <class P> HWY_INLINE int next_pack(int index, int count) {
 
 template <int Most, class P> HWY_INLINE void store_transposed(P* v, int radix, complex* out) {
   if constexpr (Most % 2 == 0) {
-    WEIR_UNROLLED for (int width = P::width; width > 1; width /= 2) {
-      P dealt[Most];
-      WEIR_UNROLLED for (int k = 0; k < Most / 2; ++k) {
-        dealt[k] = v[2 * k].evens(v[2 * k + 1]);
-        dealt[k + Most / 2] = v[2 * k].odds(v[2 * k + 1]);
-      }
-      WEIR_UNROLLED for (int k = 0; k < Most; ++k) v[k] = dealt[k];
-    }
+    deal_packs<Most, P::width>(v);
     WEIR_UNROLLED for (int k = 0; k < Most; ++k) v[k].store(out + k * P::width);
   } else {
     for_legs<Most>(0, radix, [&](int k) {
@@ -122,16 +116,7 @@ template <int Most, int Width = pack_width> void run_widest(const Pass& pass, bo
 }
 
 void run(const Pass& pass, bool first) {
-  switch (pass.radix) {
-    case 2: return run_widest<2>(pass, first);
-    case 3: return run_widest<3>(pass, first);
-    case 4: return run_widest<4>(pass, first);
-    case 5: return run_widest<5>(pass, first);
-    case 7: return run_widest<7>(pass, first);
-    case 8: return run_widest<8>(pass, first);
-    case 16: return run_widest<16>(pass, first);
-    default: return run_widest<largest_fft_radix>(pass, first);
-  }
+  with_radix(pass.radix, [&](auto most) { run_widest<most>(pass, first); });
 }
 
 /// Factors for the real and imaginary parts of a transform's input and output.
@@ -203,8 +188,7 @@ void transform(const FftPlan& plan, const complex* tables, complex* scratch, con
   }
 }
 
-/// Between the transform of a real array taken as pairs, and its own: bins k and half - k come from each other.
-/// The way back is the same with conjugate roots. Bins 0 and `half` are the caller's.
+/// Bins 0 and `half` are the caller's.
 template <bool Forward, class P = Pack<pack_width>>
 void untangle(const complex* in, complex* out, int half, const complex* roots, float scale) {
   const int pairs = half / 2;
@@ -212,12 +196,10 @@ void untangle(const complex* in, complex* out, int half, const complex* roots, f
     if (pairs < P::width) return untangle<Forward, Pack<1>>(in, out, half, roots, scale);
   for (int i = 0; i < pairs; i = next_pack<P>(i, pairs)) {
     const int low = i + 1, high = half - i - P::width;
-    const P a = P::load(in + low), b = P::load(in + high).reversed().conjugate();
-    const P root = P::load(roots + i);
-    const P sum = a + b, turned = (a - b) * (Forward ? root : root.conjugate());
-    const P less = sum.minus_i(turned) * scale, more = sum.plus_i(turned) * scale;
-    (Forward ? less : more).store(out + low);
-    (Forward ? more : less).conjugate().reversed().store(out + high);
+    P a = P::load(in + low), b = P::load(in + high).reversed();
+    untangle_pair<Forward>(a, b, P::load(roots + i), scale);
+    a.store(out + low);
+    b.reversed().store(out + high);
   }
 }
 
@@ -229,18 +211,22 @@ complex* staging(const FftPlan& plan, complex* scratch) {
 }  // namespace
 
 void fft(const FftPlan& plan, const complex* tables, complex* scratch, const complex* in, complex* out, int count) {
-  transform(plan, tables, scratch, in, out, count, {});
+  const std::ptrdiff_t done = short_fft(plan, tables, in, out, count);
+  transform(plan, tables, scratch, in + done * plan.size, out + done * plan.size, count - done, {});
 }
 
 void inverse_fft(const FftPlan& plan, const complex* tables, complex* scratch, const complex* in, complex* out,
                  int count, float scale) {
-  transform(plan, tables, scratch, in, out, count, inverse_ends(scale));
+  const std::ptrdiff_t done = short_inverse_fft(plan, tables, in, out, count, scale);
+  transform(plan, tables, scratch, in + done * plan.size, out + done * plan.size, count - done, inverse_ends(scale));
 }
 
 void real_fft(const FftPlan& plan, const complex* tables, complex* scratch, const float* in, complex* out, int count) {
   const int half = plan.size / 2;
   const bool paired = plan.size % 2 == 0;
   complex* const staged = staging(plan, scratch);
+  const std::ptrdiff_t done = short_real_fft(plan, tables, in, out, count);
+  in += done * plan.size, out += done * (half + 1), count -= done;
   for (; count > 0; count -= plan.batch, in += plan.batch * plan.size) {
     const int batch = weir::min(count, plan.batch);
     if (!paired)
@@ -249,8 +235,7 @@ void real_fft(const FftPlan& plan, const complex* tables, complex* scratch, cons
     for (const complex* z = staged; z < staged + batch * plan.complex_size; z += plan.complex_size, out += half + 1) {
       if (paired) {
         untangle<true>(z, out, half, tables + plan.real_roots_at, 0.5F);
-        out[0] = z->re + z->im;
-        out[half] = z->re - z->im;
+        untangle_ends(*z, out, half);
       } else {
         __builtin_memcpy(out, z, (half + 1) * sizeof(complex));
         out->im = 0;
@@ -264,12 +249,14 @@ void inverse_real_fft(const FftPlan& plan, const complex* tables, complex* scrat
   const int half = plan.size / 2;
   const bool paired = plan.size % 2 == 0;
   complex* const staged = staging(plan, scratch);
+  const std::ptrdiff_t done = short_inverse_real_fft(plan, tables, in, out, count, scale);
+  in += done * (half + 1), out += done * plan.size, count -= done;
   for (; count > 0; count -= plan.batch, out += plan.batch * plan.size) {
     const int batch = weir::min(count, plan.batch);
     for (complex* z = staged; z < staged + batch * plan.complex_size; z += plan.complex_size, in += half + 1) {
       if (paired) {
         untangle<false>(in, z, half, tables + plan.real_roots_at, 1);
-        z[0] = {in[0].re + in[half].re, in[0].re - in[half].re};
+        z[0] = tangled_ends(in, half);
       } else {
         z[0] = in[0].re;
         for (int k = 1; k <= half; ++k) z[k] = in[k], z[plan.size - k] = conj(in[k]);

@@ -69,14 +69,20 @@ void Fourier::all_bins(const complex* in, complex* out, int rows, bool inverse) 
 }
 
 void Fourier::all_bins(const float* in, complex* out, int rows, bool inverse) const {
-  const int size = plan.size;
+  const int size = plan.size, bins = size / 2 + 1;
   const float scale = 1.0F / static_cast<float>(size);
-  for (; rows > 0; --rows, in += size, out += size) {
-    real_fft(plan, tables, scratch, in, out);
+  for (; rows > 0; rows -= plan.batch, in += plan.batch * size, out += plan.batch * size) {
+    const int batch = weir::min(rows, plan.batch);
+    real_fft(plan, tables, scratch, in, out, batch);
     if (inverse)
-      for (int k = 0; k <= size / 2; ++k) out[k] = conj(out[k]) * scale;
-    for_packs((size - 1) / 2,
-              [=]<class P>(P, int k) { P::load(out + 1 + k).conjugate().reversed().store(out + size - k - P::width); });
+      for (int k = 0; k < batch * bins; ++k) out[k] = conj(out[k]) * scale;
+    for (int r = batch - 1; r >= 0; --r) {  // The last first, since each moves over those after it.
+      complex* const row = out + r * size;
+      if (r > 0) __builtin_memmove(row, out + r * bins, bins * sizeof(complex));
+      for_packs((size - 1) / 2, [=]<class P>(P, int k) {
+        P::load(row + 1 + k).conjugate().reversed().store(row + size - k - P::width);
+      });
+    }
   }
 }
 
@@ -87,14 +93,18 @@ void Fourier::all_bins(const Q15* in, complex16* out, int rows, bool inverse, co
   const float scale = inverse ? 1 : 1.0F / static_cast<float>(plan.size);
   for (; rows > 0; rows -= plan.batch) {
     const int batch = weir::min(rows, plan.batch), count = batch * plan.size;
-    for (int i = 0; i < count; ++i) {
-      if constexpr (std::is_same_v<Q15, int16>) staging[i].re = in[i], staging[i].im = 0;
-      else staging[i].re = in[i].re, staging[i].im = in[i].im;
+    auto* const parts = reinterpret_cast<float*>(staging);
+    if constexpr (std::is_same_v<Q15, int16>) {
+      for (int i = 0; i < count; ++i) parts[2 * count + i] = in[i];
+      all_bins(parts + 2 * count, staging, batch, false);
+      if (inverse)
+        for (int i = 0; i < count; ++i) staging[i] = conj(staging[i]);
+    } else {
+      for (int i = 0; i < 2 * count; ++i) parts[i] = reinterpret_cast<const int16*>(in)[i];
+      if (inverse) inverse_fft(plan, tables, scratch, staging, staging, batch, 1);
+      else fft(plan, tables, scratch, staging, staging, batch);
     }
-    if (inverse) inverse_fft(plan, tables, scratch, staging, staging, batch, 1);
-    else fft(plan, tables, scratch, staging, staging, batch);
-    for (int i = 0; i < count; ++i)
-      out[i].re = nearest<int16>(staging[i].re * scale), out[i].im = nearest<int16>(staging[i].im * scale);
+    for (int i = 0; i < 2 * count; ++i) reinterpret_cast<int16*>(out)[i] = nearest<int16>(parts[i] * scale);
     in += count;
     out += count;
   }

@@ -31,7 +31,8 @@ struct Fourier {
   /// NumPy's `fft` or `ifft`. Real input needs a real plan.
   void all_bins(const complex* in, complex* out, int rows, bool inverse) const;
   void all_bins(const float* in, complex* out, int rows, bool inverse) const;
-  /// The forward transform is divided by its size, and the inverse is not. `staging` holds a batch of the plan.
+  /// The forward transform is divided by its size, and the inverse is not. `staging` holds a batch of the plan,
+  /// and half as much again for real input.
   template <class Q15> void all_bins(const Q15* in, complex16* out, int rows, bool inverse, complex* staging) const;
 };
 

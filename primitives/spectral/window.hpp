@@ -23,12 +23,14 @@ template <class T> struct window : Box {
   Param<Text> kind{"hann"};      ///< SciPy's name for the window.
   Param<double> parameter{0.0};  ///< Kaiser's beta, a sidelobe depth in decibels, and so on, as in SciPy.
   Param<bool> symmetric{false};  ///< The form for filter design, in place of the periodic one for spectra.
-  Constants<Weight> weights;
+  Constants<Weight> weights;     ///< A short window is repeated, to fill vectors.
   WEIR_MEMBERS(in, out, kind, parameter, symmetric, weights);
 
   void Configure(Setup& setup);
   void Apply() const {
-    kernels::weigh(in.data(), weights.data(), weights.size(), elements(in) / weights.size(), out.data());
+    const int rest = elements(in) % weights.size(), whole = elements(in) - rest;
+    kernels::weigh(in.data(), weights.data(), weights.size(), whole / weights.size(), out.data());
+    if (rest > 0) kernels::weigh(&in[whole], weights.data(), rest, 1, &out[whole]);
   }
 };
 WEIR_BOX(window, float, complex, int16, complex16);

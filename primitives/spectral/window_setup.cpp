@@ -33,9 +33,12 @@ std::vector<double> window_values(Setup& setup, int size, const Param<Text>& kin
 
 template <class T> void window<T>::Configure(Setup& setup) {
   const int size = last_axis(setup, in);
-  Weight* weight = setup.fill(weights, size);
-  for (const double value : window_values(setup, size, kind, parameter, symmetric))
-    *weight++ = static_cast<Weight>(std::is_same_v<Weight, int> ? std::round(value * 32768) : value);
+  const int repeats = size < 64 ? 256 / size : 1;
+  const std::vector<double> values = window_values(setup, size, kind, parameter, symmetric);
+  Weight* weight = setup.fill(weights, size * repeats);
+  for (int k = 0; k < repeats; ++k)
+    for (const double value : values)
+      *weight++ = static_cast<Weight>(std::is_same_v<Weight, int> ? std::round(value * 32768) : value);
 }
 
 template struct window<float>;

@@ -57,7 +57,7 @@ void add_windows(std::vector<Row>& rows) {
 }
 
 void add_transforms(std::vector<Row>& rows) {
-  for (const int n : {1, 2, 16, 45, 67, 128}) {
+  for (const int n : {1, 2, 4, 8, 16, 32, 45, 67, 128}) {
     const Numbers z = complex_noise(20 * n), x = noise(20 * n);
     const int half = n / 2 + 1;
     for (const Signal& in : {complexes(z).shaped({n}), floats(x).shaped({2, n})}) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "primitives/math/elementary.hpp"
+#include "primitives/math/logarithms.hpp"
 #include "primitives/oscillators/oscillator.hpp"
 #include "primitives/spectral/fft_kernel.hpp"
 
@@ -38,6 +39,8 @@ TEST_CASE("elementary functions agree with the C library") {
   }
   CHECK(worst_error(math::sin, std::sin, -1e5, 1e5, 1) < 2e-7);
   CHECK(worst_error(math::cos, std::cos, -7, 7, 1) < 2e-7);
+  CHECK(worst_error(math::cos, std::cos, -1e5, 1e5, 1) < 2e-7);
+  CHECK(worst_error(math::sin, std::sin, -3.2, 3.2) < 2e-7);
   CHECK(worst_error(math::tanh, std::tanh, -12, 12) < 4e-7);
   CHECK(worst_error(math::atan, std::atan, -9, 9) < 3e-7);
   CHECK(worst_error([](float x) { return math::pow(x, 3); }, [](double x) { return x * x * x; }, -9, 9) < 3e-6);
@@ -53,11 +56,29 @@ TEST_CASE("elementary functions at the ends of their ranges") {
   CHECK(math::log(INFINITY) == INFINITY);
   CHECK(std::isnan(math::log(-1)));
   CHECK(math::pow(0, 0) == 1);
+  CHECK(math::cos(0) == 1);
+  CHECK(std::abs(math::sin(1e30F)) <= 1);
+  CHECK(math::tanh(-INFINITY) == -1);
   CHECK(math::atan2(-0.0F, -0.0F) == 0);
   CHECK(math::atan2(0, -1) == static_cast<float>(pi));
   for (const auto function : {math::exp, math::log, math::sin, math::tanh, math::atan})
     CHECK(std::isnan(function(NAN)));
 }
+
+#ifdef WEIR_ARRAY_LOGARITHMS
+TEST_CASE("logarithms of arrays have the bits of single ones") {
+  std::vector<float> x = {0, -0.0F, INFINITY, -INFINITY, NAN, 1, 1.5F, std::nextafter(1.5F, 0.0F)};
+  for (int64 bits = 1; bits < int64{1} << 32; bits += 400009) x.push_back(math::detail::from_bits(bits));
+  std::vector<float> y(x.size());
+  for (const auto& [many, one] :
+       {std::pair{&kernels::log, &math::log}, {&kernels::log2, &math::log2}, {&kernels::log10, &math::log10}}) {
+    many(y.data(), x.data(), static_cast<int>(x.size()));
+    int wrong = 0;
+    for (std::size_t i = 0; i < x.size(); ++i) wrong += math::detail::bits(y[i]) != math::detail::bits(one(x[i]));
+    CHECK(wrong == 0);
+  }
+}
+#endif
 
 /// Checks some bins of a batch against the definition, and then the way back.
 void check_transform(int size, bool real) {
@@ -92,6 +113,35 @@ TEST_CASE("transforms of every short length and some long ones follow the defini
   for (const bool real : {false, true}) {
     for (int size = 1; size <= 260; ++size) check_transform(size, real);
     for (const int size : {1000, 1024, 2187, 3721, 4097, 30030, 65537, 1 << 20}) check_transform(size, real);
+  }
+}
+
+TEST_CASE("short transforms have the same bits together as one by one") {
+  constexpr int count = 19;
+  std::minstd_rand random;
+  for (int size = 1; size <= 64; ++size) {
+    std::vector<complex> x(count * size);
+    for (complex& z : x) z = {static_cast<float>(random() % 7) / 3 - 1, static_cast<float>(random() % 3) - 1};
+    for (const bool real : {false, true}) {
+      const FftPlan plan = real ? plan_real_fft(size) : plan_fft(size);
+      std::vector<complex> tables(plan.table_size), scratch(plan.scratch_size);
+      fill_fft_tables(plan, tables.data());
+      const auto there_and_back = [&](int together) {
+        std::vector<complex> y(2 * x.size());
+        for (int first = 0; first < count; first += together) {
+          complex* const bins = &y[first * (real ? size / 2 + 1 : size)];
+          if (real) {
+            real_fft(plan, tables.data(), scratch.data(), &x[0].re + first * size, bins, together);
+            inverse_real_fft(plan, tables.data(), scratch.data(), bins, &y[x.size()].re + first * size, together, 0.3F);
+          } else {
+            fft(plan, tables.data(), scratch.data(), &x[first * size], bins, together);
+            inverse_fft(plan, tables.data(), scratch.data(), bins, bins + x.size(), together, 0.3F);
+          }
+        }
+        return std::string(reinterpret_cast<const char*>(y.data()), y.size() * sizeof(complex));
+      };
+      CHECK_MESSAGE((there_and_back(count) == there_and_back(1)), size, real ? " real" : " complex");
+    }
   }
 }
 
