@@ -15,8 +15,8 @@ template <class T> struct matmul : MatrixBox<T> {
   Output<T> out;
   Param<bool> adjoint{false};  ///< Takes the conjugate transpose of in0.
   kernels::Product product;
-  using MatrixBox<T>::tiles, MatrixBox<T>::handles, MatrixBox<T>::large;
-  WEIR_MEMBERS(in0, in1, out, adjoint, product, tiles, handles, large);
+  using MatrixBox<T>::tiles, MatrixBox<T>::handles, MatrixBox<T>::small, MatrixBox<T>::large;
+  WEIR_MEMBERS(in0, in1, out, adjoint, product, tiles, handles, small, large);
 
   void Configure(Setup& setup) {
     product = {matrix_size(setup, in0, true), matrix_size(setup, in1, true), adjoint};
@@ -30,9 +30,14 @@ template <class T> struct matmul : MatrixBox<T> {
     const Shape row = setup[in1].token.shape.row();
     set_shape(setup, out, has_rows ? row.stacked(result.rows) : row, in1);
     if (!has_rows || adjoint) setup[out].frame_rate = 0;
-    this->reserve(setup, {product.a, product.b, result}, result, 1.0 * inner * result.elements());
+    this->reserve(setup, {product.a, product.b, result}, result, 1.0 * inner * result.elements(),
+                  kernels::SmallMatrices<T>::most_in_product);
   }
   void Apply() const {
+    if (small)
+      return this->for_each_group([&](int g, int count) {
+        kernels::SmallMatrices<T>::matmul(product, in0.token(g), in1.token(g), out.token(g), count);
+      });
     this->for_each_token([&](Tasks& tasks, kernels::Workspace<T> space, int g) {
       kernels::Tiled<T>::matmul(tasks, space, product, in0.token(g), in1.token(g), out.token(g));
     });

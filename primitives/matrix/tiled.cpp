@@ -126,7 +126,7 @@ template <class T> void Tiled<T>::cholesky(Tasks& tasks, Workspace<T> space, int
 
   for (int k = 0; k < count; ++k) {
     tasks.submit({.name = "factor"}, {u.handle(k, k).write()}, [=](Task& task) {
-      if (!BlockMath<T>::factor_upper(u.tile(k, k))) task.fail("the matrix is not positive definite");
+      if (!BlockMath<T>::factor_upper(u.tile(k, k))) task.fail(not_definite);
     });
     for (int j = k + 1; j < count; ++j)
       tasks.submit({.name = "divide"}, {u.handle(k, j).write(), u.handle(k, k).read()},
@@ -155,7 +155,7 @@ void Tiled<T>::solve(Tasks& tasks, Workspace<T> space, MatrixSize b_size, const 
   };
   const auto factor = [&](int k) {
     tasks.submit({.name = "factor"}, {lu.handle(0, k).write()}, [=](Task& task) {
-      if (!factor_panel(lu.panel(k).from(k * side, 0), pivots + k * side)) task.fail("the matrix is singular");
+      if (!factor_panel(lu.panel(k).from(k * side, 0), pivots + k * side)) task.fail(singular);
     });
   };
   const auto update = [&](int k, Tiles<T> tiles, int j) {

@@ -8,6 +8,9 @@
 
 namespace weir::kernels {
 
+inline constexpr const char* not_definite = "the matrix is not positive definite";
+inline constexpr const char* singular = "the matrix is singular";
+
 struct Product {
   MatrixSize a;  ///< As stored, before any adjoint.
   MatrixSize b;

@@ -102,15 +102,29 @@ void add_solve(std::vector<Row>& rows, Element type, int order, int columns) {
 
 JIG_ROWS(rows) {
   for (const Element type : {Element::f32, Element::complex}) {
-    for (const auto& [m, k, n] :
-         {std::tuple{3, 3, 3}, {1, 37, 1}, {1, 35, 19}, {21, 37, 1}, {19, 5, 23}, {195, 197, 3}, {3, 197, 195}})
+    for (const auto& [m, k, n] : {std::tuple{3, 3, 3},
+                                  {2, 7, 5},
+                                  {1, 37, 1},
+                                  {1, 35, 19},
+                                  {21, 37, 1},
+                                  {19, 5, 23},
+                                  {195, 197, 3},
+                                  {3, 197, 195}})
       add_products(rows, type, m, k, n);
     for (const auto& [samples, channels] : {std::pair{5, 3}, {63, 7}, {401, 5}, {9, 195}})
       add_covariance(rows, type, samples, channels);
-    for (const int order : {1, 3, 37, 197}) add_cholesky(rows, type, order);
-    for (const auto& [order, columns] : {std::pair{1, 1}, {3, 1}, {37, 5}, {9, 195}, {197, 1}})
+    for (const int order : {1, 3, 16, 17, 37, 197}) add_cholesky(rows, type, order);
+    for (const auto& [order, columns] : {std::pair{1, 1}, {3, 1}, {16, 3}, {37, 5}, {9, 195}, {197, 1}})
       add_solve(rows, type, order, columns);
   }
+  const Signal with_silence = floats({4, 0, 0, 16, 0, 0, 0, 0, 1, 0, 0, 4}).shaped({2, 2});
+  rows.push_back({"cholesky", "{}", {{"in", with_silence}}, {{"out", {2, 0, 0, 4, 0, 0, 0, 0, 1, 0, 0, 2}}}});
+  rows.back().may_refuse = true;
+  rows.push_back({"solve",
+                  "{}",
+                  {{"in0", with_silence}, {"in1", floats(Numbers(6, 16)).shaped({2})}},
+                  {{"out", {4, 1, 0, 0, 16, 4}}}});
+  rows.back().may_refuse = true;
   // Half a wavelength apart, along x and along z.
   const double root3 = std::sqrt(3.0);
   const double half_turns[] = {0, root3 / 4, 0.5};
