@@ -33,7 +33,7 @@ struct crc_append : Box {
   void Apply() const {
     for (int g = 0; g < granularity; ++g) {
       const std::uint32_t check = crc.of(in[g].items, in[g].size());
-      out[g] = in[g];
+      if (out.data() != in.data()) out[g] = in[g];
       for (int i = 0; i < crc.bytes(); ++i)
         if (!out[g].push(check >> 8 * i)) return fail("a packet and its check are over 4092 bytes");
     }

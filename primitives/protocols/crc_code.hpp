@@ -2,6 +2,10 @@
 
 #include <weir/box.hpp>
 
+#if defined(__PCLMUL__) && defined(__SSSE3__)
+#define WEIR_FOLDS_CRC
+#endif
+
 namespace weir::boxes {
 
 /// A cyclic redundancy check of whole bytes, in the terms that catalogues of them use.
@@ -18,12 +22,16 @@ class Crc {
   constexpr Crc() = default;
   constexpr explicit Crc(const CrcCode& code) : code_(code) {
     const std::uint32_t polynomial = as_register(code.polynomial);
-    for (std::uint32_t index = 0; index < 256; ++index) {
-      std::uint32_t rest = code.reflected ? index : index << 24;
-      for (int bit = 0; bit < 8; ++bit)
+    const auto shifted = [&](std::uint32_t rest, int bits) {
+      for (; bits > 0; --bits)
         rest = code.reflected ? rest >> 1 ^ (rest & 1) * polynomial : rest << 1 ^ (rest >> 31) * polynomial;
-      table_[index] = code.reflected ? rest : __builtin_bswap32(rest);
-    }
+      return rest;
+    };
+    for (std::uint32_t index = 0; index < 256; ++index)
+      table_[index] = code.reflected ? shifted(index, 8) : __builtin_bswap32(shifted(index << 24, 8));
+    // A product of reflected numbers comes out one place along.
+    folds_[0] = code.reflected ? shifted(1U << 31, 191) : shifted(1, 128);
+    folds_[1] = code.reflected ? shifted(1U << 31, 127) : shifted(1, 192);
     start_ = code.reflected ? as_register(code.initial) : __builtin_bswap32(as_register(code.initial));
     end_ = code.reflected ? code.final_xor : __builtin_bswap32(as_register(code.final_xor));
   }
@@ -31,9 +39,10 @@ class Crc {
   constexpr int bytes() const { return code_.bytes; }
   /// The check of a message, with the byte that is sent first lowest.
   constexpr std::uint32_t of(const byte* message, int length) const {
-    std::uint32_t rest = start_;
-    for (int i = 0; i < length; ++i) rest = rest >> 8 ^ table_[(rest ^ message[i]) & 0xFF];
-    return rest ^ end_;
+#ifdef WEIR_FOLDS_CRC
+    if (length >= 32 && !std::is_constant_evaluated()) return by_folding(message, length) ^ end_;
+#endif
+    return extend(start_, message, length) ^ end_;
   }
   /// 0 if the packet ends in its check. It is at least as long as the check.
   constexpr std::uint32_t syndrome(const byte* packet, int length) const {
@@ -43,6 +52,11 @@ class Crc {
   }
 
  private:
+  constexpr std::uint32_t extend(std::uint32_t rest, const byte* message, int length) const {
+    for (int i = 0; i < length; ++i) rest = rest >> 8 ^ table_[(rest ^ message[i]) & 0xFF];
+    return rest;
+  }
+  std::uint32_t by_folding(const byte* message, int length) const;
   constexpr std::uint32_t as_register(std::uint32_t value) const {
     if (!code_.reflected) return value << (32 - 8 * code_.bytes);
     std::uint32_t mirrored = 0;
@@ -52,6 +66,7 @@ class Crc {
 
   CrcCode code_;
   std::uint32_t table_[256] = {};
+  std::uint32_t folds_[2] = {};  ///< Powers of x that move each half of a 128-bit block on by a block.
   std::uint32_t start_ = 0;
   std::uint32_t end_ = 0;
 };

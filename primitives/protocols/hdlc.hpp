@@ -1,5 +1,6 @@
 #pragma once
 
+#include "primitives/protocols/bit_words.hpp"
 #include "primitives/protocols/packet.hpp"
 
 namespace weir::boxes {
@@ -16,7 +17,7 @@ struct hdlc_frame : Box {
 
   void Configure(Setup& setup) {
     setup.require(flags >= 1 && flags <= 4096, flags, "must be from 1 to 4096");
-    out.rate = 8 * (flags + 1) + (Packet::bound + 2) * 8 * 6 / 5;
+    out.rate = 8 * (flags + 1) + (Packet::bound + 2) * 8 * 6 / 5 + kernels::word_bits;  // Whole words are written.
   }
   void Apply() const;
 };
@@ -29,12 +30,14 @@ WEIR_BOX(hdlc_frame);
 struct hdlc_deframe : Box {
   /// One guess's progress through a frame.
   struct Reader {
-    std::uint32_t recent;  ///< Bits as sent, the latest lowest.
-    std::uint32_t kept;    ///< Bits without the stuffed zeros, the latest highest.
-    int count;             ///< Kept since the last flag.
+    static constexpr int most_bytes = Packet::bound + 3;
+    unsigned long long line;               ///< Eight bits from before and then a word, as sent, the earliest lowest.
+    std::uint32_t flags, stuffed, aborts;  ///< The bits of the word that end a flag, are stuffed, or end seven 1s.
+    int next;                              ///< The first bit of the word that has not been dealt with.
+    int count;                             ///< Bits kept since the last flag.
     bool in_frame;
     bool expected;  ///< The flag came straight after another, or after a good frame.
-    byte bytes[Packet::bound + 3];
+    byte bytes[most_bytes + sizeof(std::uint32_t)];
   };
   Input<int, nondet> in{{.shape = any_shape}};
   Output<Packet, dynamic> out;
@@ -53,6 +56,7 @@ struct hdlc_deframe : Box {
 
  private:
   int close_frame(Reader& reader) const;
+  bool close_frames(int at, Packet& packet) const;
 };
 WEIR_BOX(hdlc_deframe);
 

@@ -2,6 +2,8 @@
 
 #include <weir/box.hpp>
 
+#include "primitives/protocols/bit_words.hpp"
+
 namespace weir::boxes {
 
 /// Sends 0 as a change of level and 1 as none, so that the receiver's polarity does not matter.
@@ -13,10 +15,13 @@ struct nrzi_encode : Box {
   Input<int> in;
   Output<int> out{{.in_place = true}};
   WEIR_MEMBERS(in, out);
-  int level = 0;
+  unsigned long long sent = 0;
 
   void Apply() {
-    for (int g = 0; g < granularity; ++g) out[g] = level ^= in[g] == 0;
+    kernels::ShiftRegister levels{.taps = 1, .bits = sent};
+    kernels::change_words(in, out, granularity,
+                          [&](std::uint32_t word, int count) { return levels.feed(~word, count); });
+    sent = levels.bits;
   }
 };
 WEIR_BOX(nrzi_encode);

@@ -13,16 +13,33 @@ inline void assign(Packet& packet, const byte* bytes, int length) {
   __builtin_memcpy(packet.items, bytes, length);
 }
 
-/// Runs a box that reads many tokens for each packet that it finds. `read(token, packet)` says whether the token
-/// completed one. A static input would need room for a packet a token.
+/// The tokens that were read, and whether the last of them completed a packet.
+struct Search {
+  int tokens;
+  bool found;
+};
+
+/// Runs a box that reads many tokens for each packet that it finds, by `search(tokens, count, packet)`. A static input
+/// would need room for a packet a token.
 template <class T, class Token, class Read>
-void find_packets(Box& box, const Input<T, Flow::nondet>& in, const Output<Token, Flow::dynamic>& out, Read read) {
+void search_for_packets(Box& box, const Input<T, Flow::nondet>& in, const Output<Token, Flow::dynamic>& out,
+                        Read search) {
   int used = 0;
   int made = 0;
-  while (used < Box::avail(in) && made < box.size(out)) made += read(in.token(used++), out[made]);
+  while (used < Box::avail(in) && made < box.size(out)) {
+    const Search done = search(in.token(used), Box::avail(in) - used, out[made]);
+    used += done.tokens;
+    made += done.found;
+  }
   Box::consume(in, used);
   Box::produce(out, made);
   if (used == 0) box.embSuspendQueueWait("for more of a packet");
+}
+
+/// The same a token at a time: `read(token, packet)` says whether it completed one.
+template <class T, class Token, class Read>
+void find_packets(Box& box, const Input<T, Flow::nondet>& in, const Output<Token, Flow::dynamic>& out, Read read) {
+  search_for_packets(box, in, out, [&](const T* token, int, Token& packet) { return Search{1, read(token, packet)}; });
 }
 
 /// Cuts a stream of bytes into packets. The last may be shorter.

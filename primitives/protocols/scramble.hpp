@@ -2,28 +2,19 @@
 
 #include <weir/box.hpp>
 
+#include "primitives/protocols/bit_words.hpp"
+
 namespace weir::boxes {
 
-/// The latest bits of a sequence, and which of them feed back.
-struct ShiftRegister {
-  unsigned long long taps = 0;
-  unsigned long long bits = 0;  ///< The latest is the lowest.
-
-  static ShiftRegister with_taps(Setup& setup, const Table<int>& delays) {
-    setup.require(!delays.empty(), delays, "cannot be empty");
-    ShiftRegister made;
-    for (const int delay : delays) {
-      setup.require(delay >= 1 && delay <= 64, delays, "must each be from 1 to 64: the polynomial's powers, without 0");
-      made.taps ^= 1ULL << (delay - 1);
-    }
-    return made;
+inline kernels::ShiftRegister register_with(Setup& setup, const Table<int>& delays) {
+  setup.require(!delays.empty(), delays, "cannot be empty");
+  kernels::ShiftRegister made;
+  for (const int delay : delays) {
+    setup.require(delay >= 1 && delay <= 64, delays, "must each be from 1 to 64: the polynomial's powers, without 0");
+    made.taps ^= 1ULL << (delay - 1);
   }
-  int feedback() const { return __builtin_parityll(bits & taps); }
-  int push(int bit) {
-    bits = bits << 1 | bit;
-    return bit;
-  }
-};
+  return made;
+}
 
 /// A self-synchronising scrambler, which breaks up runs of equal bits.
 ///
@@ -34,12 +25,12 @@ struct scramble : Box {
   Input<int> in;
   Output<int> out{{.in_place = true}};
   Table<int> delays;  ///< The polynomial's powers: [12, 17] for G3RUH, [18, 23] for V.34, [39, 58] for 10G Ethernet.
-  ShiftRegister sent;
+  kernels::ShiftRegister sent;
   WEIR_MEMBERS(in, out, delays, sent);
 
-  void Configure(Setup& setup) { sent = ShiftRegister::with_taps(setup, delays); }
+  void Configure(Setup& setup) { sent = register_with(setup, delays); }
   void Apply() {
-    for (int g = 0; g < granularity; ++g) out[g] = sent.push((in[g] != 0) ^ sent.feedback());
+    kernels::change_words(in, out, granularity, [&](std::uint32_t word, int count) { return sent.feed(word, count); });
   }
 };
 WEIR_BOX(scramble);
@@ -56,7 +47,7 @@ struct descramble : Box {
   WEIR_MEMBERS(in, out, delays);
 
   void Configure(Setup& setup) {
-    ShiftRegister::with_taps(setup, delays);
+    register_with(setup, delays);
     for (const int delay : delays) in.history = max(in.history, delay);
   }
   void Apply() const {
@@ -81,23 +72,26 @@ struct randomize : Box {
   Table<int> delays;      ///< The polynomial's powers: [4, 7] for 802.11, [14, 15] for DVB.
   Param<int64> seed{-1};  ///< The bits before the sequence; all ones unless given.
   Param<int> period{0};   ///< Bits after which the sequence starts again; 0 for never.
-  ShiftRegister sequence;
-  WEIR_MEMBERS(in, out, delays, seed, period, sequence);
-  int left = 0;
+  kernels::ShiftRegister start;
+  WEIR_MEMBERS(in, out, delays, seed, period, start);
+  kernels::ShiftRegister sequence;
+  int64 left = 0;
 
   void Configure(Setup& setup) {
     setup.require(seed != 0, seed, "cannot be 0, which gives only zeros");
     setup.require(period >= 0, period, "cannot be negative");
-    sequence = ShiftRegister::with_taps(setup, delays);
-    sequence.bits = seed;
+    start = register_with(setup, delays);
+    for (int k = 0; k < 64; ++k) start.bits = start.bits << 1 | (seed >> k & 1);
   }
   void Apply() {
-    for (int g = 0; g < granularity; ++g) {
-      if (period > 0 && left-- == 0) {
-        sequence.bits = seed;
-        left = period - 1;
+    for (int g = 0, run = 0; g < granularity; g += run, left -= run) {
+      if (left == 0) {
+        sequence = start;
+        left = period > 0 ? *period : endless;
       }
-      out[g] = (in[g] != 0) ^ sequence.push(sequence.feedback());
+      run = static_cast<int>(min<int64>(granularity - g, left));
+      kernels::change_words(&in[g], &out[g], run,
+                            [&](std::uint32_t word, int count) { return word ^ sequence.feed(0, count); });
     }
   }
 };

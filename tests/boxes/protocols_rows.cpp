@@ -51,9 +51,26 @@ void add_line_codes(std::vector<Row>& rows) {
   rows.push_back({"nrzi_decode", "{}", {{"in", ints(levels)}}, {{"out", data}}});
 
   const Numbers x = whole_noise(600, 0, 1);
-  Numbers y;
-  const auto sent = [&](int n) { return n >= 0 && y[n] != 0.0; };
-  for (int n = 0; n < 600; ++n) y.emplace_back((x[n] != 0.0) ^ sent(n - 12) ^ sent(n - 17));
+  const auto fed_back = [](const Numbers& bits, const std::vector<int>& delays, int64 seed = 0) {
+    Numbers y;
+    for (int n = 0; n < 600; ++n) {
+      bool bit = bits[n] != 0.0;
+      for (const int delay : delays) bit ^= n >= delay ? y[n - delay] != 0.0 : (seed >> (delay - n - 1) & 1) != 0;
+      y.emplace_back(bit);
+    }
+    return y;
+  };
+  const Numbers y = fed_back(x, {12, 17}), sequence = fed_back(Numbers(600), {3, 41}, 123456789012);
+  rows.push_back({"scramble",
+                  "{delays: [1, 5, 31, 32, 33, 64]}",
+                  {{"in", ints(x)}},
+                  {{"out", fed_back(x, {1, 5, 31, 32, 33, 64})}}});
+  rows.push_back(
+      {"randomize", "{delays: [3, 41], seed: 123456789012}", {{"in", ints(Numbers(600))}}, {{"out", sequence}}});
+  rows.push_back({"nrzi_encode",
+                  "{}",
+                  {{"in", ints(x)}},
+                  {{"out", fed_back(each(x, [](Number bit) { return 1.0 - bit; }), {1})}}});
   rows.push_back({"scramble", "{delays: [12, 17]}", {{"in", ints(x)}}, {{"out", y}}});
   const auto twice = [](const Numbers& bits) { return generate(1200, [&](int i) { return bits[i / 2]; }); };
   rows.push_back({"descramble", "{delays: [12, 17]}", {{"in", ints(twice(y)).shaped({2})}}, {{"out", twice(x)}}});
@@ -112,6 +129,46 @@ void add_packets(std::vector<Row>& rows) {
       giving("hdlc_deframe", "{}", ints(bits_of(flag + std::string(40000, '0') + flag + frame + flag)), {text}));
 }
 
+/// A check that starts from all ones, by long division. Its bits are in the order sent.
+std::string long_division(const std::string& digits, const std::string& polynomial) {
+  const std::size_t degree = polynomial.size();
+  std::string rest = digits + std::string(degree, '0');
+  for (std::size_t i = 0; i < degree; ++i) rest[i] ^= 1;
+  for (std::size_t i = 0; i < digits.size(); ++i)
+    for (std::size_t k = 0; rest[i] == '1' && k < degree; ++k) rest[i + 1 + k] ^= polynomial[k] & 1;
+  return rest.substr(digits.size());
+}
+
+void add_long_packets(std::vector<Row>& rows) {
+  const std::string ccitt = std::bitset<16>(0x1021).to_string(), flag = "01111110";
+  Texts texts, checked;
+  std::string line;
+  for (const int length : {31, 32, 47, 48, 300, 4090}) {
+    std::string text, high_first, low_first;
+    for (const Number value : whole_noise(length, 0, 400, length)) {
+      text += static_cast<char>(std::min(static_cast<int>(value.real()), 255));  // Rich in runs of 1s.
+      const std::string digits = std::bitset<8>(text.back()).to_string();
+      high_first += digits;
+      low_first.append(digits.rbegin(), digits.rend());
+    }
+    const auto check = std::bitset<16>(long_division(high_first, ccitt)).to_ulong();
+    texts.push_back(text);
+    checked.push_back(text + static_cast<char>(check >> 8) + static_cast<char>(check));
+    line += flag;
+    for (const char digit : low_first + (~std::bitset<16>(long_division(low_first, ccitt))).to_string()) {
+      line += digit;
+      if (line.ends_with("11111")) line += '0';
+    }
+    line += flag;
+  }
+  rows.push_back(giving("crc_append", "{kind: ccitt}", packets(texts), checked));
+  rows.push_back({"hdlc_frame", "{}", {{"in", packets(texts)}}, {{"out", bits_of(line)}}});
+  rows.push_back(giving("hdlc_deframe", "{}", ints(bits_of(line)), texts));
+  // From zlib.
+  const std::string fox = "The quick brown fox jumps over the lazy dog";
+  rows.push_back(giving("crc_append", "{kind: crc32}", packets({fox}), {fox + "\x39\xA3\x4F\x41"}));
+}
+
 void add_receivers(std::vector<Row>& rows) {
   const std::string message = "\x8D\x48\x40\xD6\x20\x2C\xC3\x71\xC3\x2C\xE0\x57\x60\x98";
   rows.push_back(giving("crc_append", "{kind: mode_s}", packets({message.substr(0, 11)}), {message}));
@@ -151,5 +208,6 @@ void add_receivers(std::vector<Row>& rows) {
 JIG_ROWS(rows) {
   add_line_codes(rows);
   add_packets(rows);
+  add_long_packets(rows);
   add_receivers(rows);
 }
