@@ -1,5 +1,6 @@
 #pragma once
 
+#include "primitives/radio/fsk_kernel.hpp"
 #include "primitives/radio/samples.hpp"
 
 namespace weir::boxes {
@@ -12,22 +13,15 @@ namespace weir::boxes {
 struct fsk_filters : Box {
   Input<complex> in{{.pad = Pad::until_empty}};
   Output<complex> out;
-  Table<float> tones;  ///< In hertz. Centre them on 0 with `shift`, so that the outputs turn slowly.
-  Param<double> baud;  ///< Symbols a second.
-  Constants<complex> taps;
+  Table<float> tones;       ///< In hertz. Centre them on 0 with `shift`, so that the outputs turn slowly.
+  Param<double> baud;       ///< Symbols a second.
+  Constants<complex> taps;  ///< For each tone, from the centre on.
   WEIR_MEMBERS(in, out, tones, baud, taps);
 
   void Configure(Setup& setup);
   void Apply() const {
-    const int length = 2 * in.history + 1;
-    in_tiles(granularity, [&](int first, int count) {
-      for (int k = 0; k < tones.size(); ++k) {
-        complex sums[tile];
-        for (int m = 0; m < length; ++m)
-          for (int i = 0; i < count; ++i) sums[i] += in[first + i + m - in.history] * taps[k * length + m];
-        for (int i = 0; i < count; ++i) out.token(first + i)[k] = sums[i];
-      }
-    });
+    for (int k = 0; k < tones.size(); ++k)
+      kernels::match_tone(in, &taps[k * (in.history + 1)], in.history, &out[k], tones.size(), granularity);
   }
 };
 WEIR_BOX(fsk_filters);

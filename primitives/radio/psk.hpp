@@ -30,21 +30,49 @@ struct psk_mod : Box {
   Param<bool> differential{false};  ///< The bits choose the change of phase, so the receiver needs no reference.
   PskPoints points;
   WEIR_MEMBERS(in, out, order, differential, points);
-  std::uint32_t phase = 0;
+  std::uint32_t point = 0;
 
   void Configure(Setup& setup) {
     points = PskPoints::of_order(setup, order);
     in.rate = points.bits;
   }
   void Apply() {
-    complex symbols[8];
-    for (int k = 0; k < order; ++k) symbols[k] = math::phasor(points.first() + points.step(k));
-    for (int g = 0; g < granularity; ++g) {
-      std::uint32_t k = 0;
-      for (int b = 0; b < points.bits; ++b) k = k << 1 | ((k & 1) ^ (*in++ != 0));
-      phase = (differential ? phase : 0) + points.step(k);
-      out[g] = symbols[points.nearest_step(phase)];
+    if (points.bits == 1) map<1>();
+    else if (points.bits == 2) map<2>();
+    else map<3>();
+  }
+
+ private:
+  /// table[k % Size], by masks, which vectorise where a look-up does not.
+  template <int Size> static int64 chosen(const int64* table, int64 k) {
+    if constexpr (Size == 1) {
+      return *table;
+    } else {
+      const int64 low = chosen<Size / 2>(table, k), high = chosen<Size / 2>(table + Size / 2, k);
+      return low ^ ((low ^ high) & -(k >> __builtin_ctz(Size / 2) & 1));
     }
+  }
+  template <int Bits> void map() {
+    constexpr PskPoints circle{Bits};
+    int64 symbols[1 << Bits];
+    for (int k = 0; k < 1 << Bits; ++k)
+      symbols[k] = __builtin_bit_cast(int64, math::phasor(circle.first() + circle.step(k)));
+    const int* __restrict bits = in;
+    complex* __restrict y = out;
+    in_tiles(granularity, [&](int first, int count) {
+      std::uint32_t numbers[tile];
+      for (int i = 0; i < count; ++i) {
+        std::uint32_t k = 0;
+        for (int b = 0; b < Bits; ++b) k = k << 1 | ((k & 1) ^ (bits[(first + i) * Bits + b] != 0));
+        numbers[i] = k;
+      }
+      if (differential)
+        for (int i = 0; i < count; ++i) numbers[i] = point += numbers[i];
+      for (int i = 0; i < count; ++i) {
+        const int64 symbol = chosen<1 << Bits>(symbols, numbers[i]);
+        __builtin_memcpy(static_cast<void*>(y + first + i), &symbol, sizeof symbol);
+      }
+    });
   }
 };
 WEIR_BOX(psk_mod);

@@ -71,14 +71,13 @@ void fsk_filters::Configure(Setup& setup) {
   setup.require(!tones.empty(), tones, "cannot be empty");
   const int half = static_cast<int>(std::ceil((length - 1) / 2));
   in.history = in.lookahead = half;
-  complex* tap = setup.fill(taps, int64{tones.size()} * (2 * half + 1));
+  complex* tap = setup.fill(taps, int64{tones.size()} * (half + 1));
   for (const float tone : tones) {
     setup.require(std::abs(tone) <= rate / 2, tones, "must be within %g Hz of 0", rate / 2);
-    for (int m = -half; m <= half; ++m)
-      *tap++ = turned(-tone * m / rate) * float(min(1.0, (length + 1) / 2 - std::abs(m)) / length);
+    for (int m = 0; m <= half; ++m) *tap++ = turned(-tone * m / rate) * float(min(1.0, (length + 1) / 2 - m) / length);
   }
   setup[out].token.shape = {tones.size()};
-  setup.conduct.cost = 0.3 * taps.size();
+  setup.conduct.cost = 0.08 * taps.size();
 }
 
 void fsk_slicer::Configure(Setup& setup) {
