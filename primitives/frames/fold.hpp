@@ -5,6 +5,7 @@
 #include <weir/box.hpp>
 
 #include "primitives/arithmetic/elements.hpp"
+#include "primitives/radar/transpose_kernel.hpp"
 
 namespace weir::kernels {
 
@@ -29,7 +30,10 @@ template <class T> using TotalOf = std::conditional_t<std::is_integral_v<T>, int
 
 /// A sum over its number of terms. Integers round half up.
 template <class T> T mean_of(TotalOf<T> total, int64 terms) {
-  if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_same_v<T, int16>) {  // Doubles hold these exactly, and divide in vectors.
+    const int64 above_lowest = total + terms / 2 - lowest<T> * terms;
+    return static_cast<T>(static_cast<int>(static_cast<double>(above_lowest) / static_cast<double>(terms)) + lowest<T>);
+  } else if constexpr (std::is_integral_v<T>) {
     const int64 raised = total + terms / 2;
     return static_cast<T>(raised / terms - (raised % terms < 0));
   } else {
@@ -41,8 +45,33 @@ template <class T> T mean_of(TotalOf<T> total, int64 terms) {
 template <class Use> void with_short_axis(int length, int inner, Use use) {
   constexpr std::integral_constant<int, 1> one;
   if (inner == 1 && length == 2) use(std::integral_constant<int, 2>(), one);
+  else if (inner == 1 && length == 3) use(std::integral_constant<int, 3>(), one);
   else if (inner == 1 && length == 4) use(std::integral_constant<int, 4>(), one);
   else use(length, inner);
+}
+
+/// Whether such an axis goes through `side_by_side`, which needs more stack than a board has.
+#ifdef WEIR_BOARD
+template <class Length> inline constexpr bool is_turned = false;
+#else
+template <class Length> inline constexpr bool is_turned = std::is_same_v<Length, int>;
+#endif
+
+/// Lays blocks of short runs side by side, so that `fold(out, in, columns)` has one run of long rows. Says how many
+/// runs it did.
+template <class Out, class T, class Use>
+int side_by_side(Out* out, const T* in, int outer, int length, int inner, Use fold) {
+  constexpr int block = 32, longest = 64;
+  const int size = length * inner;
+  if (size > longest) return 0;
+  alignas(64) T turned[longest * block];
+  alignas(64) Out folded[longest * block];
+  for (int left = outer; left >= block; left -= block, in += block * size, out += block * inner) {
+    transpose(in, size * sizeof(T), turned, block * sizeof(T), block, size, sizeof(T));
+    fold(inner == 1 ? out : folded, turned, inner * block);
+    if (inner > 1) transpose(folded, block * sizeof(Out), out, inner * sizeof(Out), inner, block, sizeof(Out));
+  }
+  return outer - outer % block;
 }
 
 template <class Op, class T> class Fold {
@@ -54,8 +83,12 @@ template <class Op, class T> class Fold {
   static void run(Out* __restrict out, const T* __restrict in, int outer, int length, int inner, Finish finish) {
     const std::ptrdiff_t run_size = static_cast<std::ptrdiff_t>(length) * inner;
     if (inner < tile / 2 && run_size < 2 * tile) {
-      return with_short_axis(length, inner, [&](auto rows, auto columns) {
-        for (std::ptrdiff_t k = 0; k < outer; ++k)
+      return with_short_axis(length, inner, [=](auto rows, auto columns) {
+        std::ptrdiff_t k = 0;
+        if constexpr (is_turned<decltype(rows)>)
+          k = side_by_side(out, in, outer, rows, columns,
+                           [&](Out* to, const T* from, int wide) { run(to, from, 1, rows, wide, finish); });
+        for (; k < outer; ++k)
           for (int i = 0; i < columns; ++i)
             out[k * columns + i] = finish(column(in + k * rows * columns + i, rows, columns));
       });
@@ -146,29 +179,32 @@ template <class Op, class T> void extreme_along(T* out, const T* in, int outer, 
 /// Where it first occurs.
 template <class Op, class T>
 void find_extreme_along(int* __restrict out, const T* __restrict in, int outer, int length, int inner) {
+  const auto earlier = [](unsigned first, unsigned index, T x, T extreme) {
+    return weir::min(first, index | (static_cast<unsigned>((x == extreme) | is_nan(x)) - 1));
+  };
   if (inner == 1 && length >= 64) {  // Two passes that vectorise beat one that does not.
     for (; outer > 0; --outer, in += length) {
       T extreme;
       extreme_along<Op>(&extreme, in, 1, length, 1);
-      int first = length;
-      for (int i = 0; i < length; ++i) first = weir::min(first, in[i] == extreme || is_nan(in[i]) ? i : length);
+      unsigned first = length;
+      for (int i = 0; i < length; ++i) first = earlier(first, i, in[i], extreme);
       *out++ = first;
     }
     return;
   }
-  const auto step = [](T& extreme, int& first, T x, int index) {
-    const T next = Op::join(extreme, x);
-    first = ((next == extreme) | is_nan(extreme)) ? first : index;
-    extreme = next;
-  };
   if (inner < 8) {
-    return with_short_axis(length, inner, [&](auto rows, auto columns) {
-      for (std::ptrdiff_t k = 0; k < outer; ++k)
+    return with_short_axis(length, inner, [=](auto rows, auto columns) {
+      std::ptrdiff_t k = 0;
+      if constexpr (is_turned<decltype(rows)>)
+        k = side_by_side(out, in, outer, rows, columns,
+                         [&](int* to, const T* from, int wide) { find_extreme_along<Op>(to, from, 1, rows, wide); });
+      for (; k < outer; ++k)
         for (int column = 0; column < columns; ++column) {
           const T* x = in + k * rows * columns + column;
           T extreme = x[0];
-          int first = 0;
-          for (int i = 1; i < rows; ++i) step(extreme, first, x[i * columns], i);
+          for (int i = 1; i < rows; ++i) extreme = Op::join(extreme, x[i * columns]);
+          unsigned first = rows;
+          for (int i = 0; i < rows; ++i) first = earlier(first, i, x[i * columns], extreme);
           out[k * columns + column] = first;
         }
     });
@@ -180,7 +216,11 @@ void find_extreme_along(int* __restrict out, const T* __restrict in, int outer, 
       width = weir::min(tile, inner - left);
       for (int j = 0; j < width; ++j) extremes[j] = in[left + j], out[j] = 0;
       for (int i = 1; i < length; ++i)
-        for (int j = 0; j < width; ++j) step(extremes[j], out[j], in[i * inner + left + j], i);
+        for (int j = 0; j < width; ++j) {
+          const T next = Op::join(extremes[j], in[i * inner + left + j]);
+          out[j] = ((next == extremes[j]) | is_nan(extremes[j])) ? out[j] : i;
+          extremes[j] = next;
+        }
     }
 }
 

@@ -19,6 +19,23 @@ struct Tiling : Box {
   int row_bytes = 0;
 
  protected:
+  /// The bytes from one token to the next, and from one row to the next.
+  struct Steps {
+    std::ptrdiff_t token, row;
+  };
+
+  /// Copies a tile of every token, in as few runs as can be.
+  void copy_tiles(byte* to, Steps to_steps, const byte* from, Steps from_steps, Tile tile) const {
+    if (granularity > tile.rows) {
+      for (int r = 0; r < tile.rows; ++r)
+        kernels::copy_strided(to + r * to_steps.row, to_steps.token, from + r * from_steps.row, from_steps.token,
+                              tile.row_bytes, granularity);
+    } else {
+      for (int g = 0; g < granularity; ++g)
+        kernels::copy_strided(to + g * to_steps.token, to_steps.row, from + g * from_steps.token, from_steps.row,
+                              tile.row_bytes, tile.rows);
+    }
+  }
   static Shape matrix_shape(Setup& setup, const Port& port) {
     const Shape shape = shape_of(setup, port);
     setup.require(shape.rank >= 2, port, "takes matrices; for vectors use split and concatenate");
@@ -67,12 +84,8 @@ struct split_tiles : Tiling {
     lay_out(setup, in, out);
   }
   void Apply() const {
-    for (int g = 0; g < granularity; ++g)
-      for (int k = 0; k < out.size(); ++k) {
-        const Tile tile = tiles[k];
-        kernels::copy_strided(out[k].token(g), tile.row_bytes, in.token(g) + tile.offset, row_bytes, tile.row_bytes,
-                              tile.rows);
-      }
+    for (int k = 0; k < out.size(); ++k)
+      copy_tiles(out[k], {out[k].width(), tiles[k].row_bytes}, in + tiles[k].offset, {in.width(), row_bytes}, tiles[k]);
   }
 };
 WEIR_BOX(split_tiles);
@@ -109,12 +122,8 @@ struct join_tiles : Tiling {
     lay_out(setup, out, in);
   }
   void Apply() const {
-    for (int g = 0; g < granularity; ++g)
-      for (int k = 0; k < in.size(); ++k) {
-        const Tile tile = tiles[k];
-        kernels::copy_strided(out.token(g) + tile.offset, row_bytes, in[k].token(g), tile.row_bytes, tile.row_bytes,
-                              tile.rows);
-      }
+    for (int k = 0; k < in.size(); ++k)
+      copy_tiles(out + tiles[k].offset, {out.width(), row_bytes}, in[k], {in[k].width(), tiles[k].row_bytes}, tiles[k]);
   }
 };
 WEIR_BOX(join_tiles);

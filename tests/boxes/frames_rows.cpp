@@ -21,11 +21,12 @@ Indices range(int start, int stop, int step = 1) {
   return result;
 }
 
-/// Nine matrices.
+/// A stream of matrices.
 struct Matrices {
   int height, width;
   Element element = Element::f32;
-  Numbers all = whole_noise(9 * height * width, -3000, 3000);
+  int tokens = 9;
+  Numbers all = whole_noise(tokens * height * width, -3000, 3000);
 
   Signal input() const { return signal(element, all).shaped({height, width}); }
   Number at(int token, int row, int column) const {
@@ -33,14 +34,14 @@ struct Matrices {
   }
   Numbers part(const Indices& rows, const Indices& columns) const {
     Numbers result;
-    for (int token = 0; token < 9; ++token)
+    for (int token = 0; token < tokens; ++token)
       for (const int row : rows)
         for (const int column : columns) result.push_back(at(token, row, column));
     return result;
   }
   Numbers reduced(int axis, const std::function<double(const std::vector<double>&)>& formula) const {
     const int kept = axis == 0 ? width : height;
-    return generate(9 * kept, [&](int i) {
+    return generate(tokens * kept, [&](int i) {
       std::vector<double> line(axis == 0 ? height : width);
       for (int k = 0; k < std::ssize(line); ++k)
         line[k] = (axis == 0 ? at(i / kept, k, i % kept) : at(i / kept, i % kept, k)).real();
@@ -141,8 +142,15 @@ void add_rearrangements(Rows& rows) {
 
 void add_reductions(Rows& rows) {
   using Line = std::vector<double>;
-  for (const Matrices& m :
-       {Matrices{3, 5}, {70, 7}, {9, 2}, {9, 4}, {4, 150}, {20, 67, Element::f64}, {3, 99, Element::i32}}) {
+  for (const Matrices& m : {Matrices{3, 5},
+                            {70, 7},
+                            {9, 2},
+                            {9, 3},
+                            {9, 4},
+                            {8, 5, Element::f32, 70},
+                            {4, 150},
+                            {20, 67, Element::f64},
+                            {3, 99, Element::i32}}) {
     for (const int axis : {0, 1}) {
       const auto row = [&](const char* box, double (*formula)(const Line&), double tolerance = 0) {
         rows.push_back({box,
@@ -164,6 +172,11 @@ void add_reductions(Rows& rows) {
                   "{}",
                   {{"in", signal(Element::i16, {30000, 30000, -30000, 30000, 30000, 1}).shaped({3})}},
                   {{"out", {30000, 32767}}}});
+  rows.push_back(
+      {"mean",
+       "{}",
+       {{"in", signal(Element::i16, {-32768, -32768, 32767, 32767, -2, -1, -32768, 32767, 1, 2}).shaped({2})}},
+       {{"out", {-32768, 32767, -1, 0, 2}}}});
   rows.push_back({"argmax", "{}", {{"in", floats({1, 5, 5, 1, NAN, 9}).shaped({3})}}, {{"out", {1, 1}}}});
 }
 
