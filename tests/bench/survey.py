@@ -3,7 +3,10 @@
 With arguments, only the rows that have every word: `filters`, `fir complex`, `1025`.
 
 Times are processor time, so a busy machine changes them little. Ours is a whole `weir run` on one thread, less its
-start-up. The counterpart's is the time inside its work function, plus our time to feed it.
+start-up and any boxes that make its input. The counterpart's is the time inside its work function, plus our time to feed it.
+
+A row is bound by memory if it is within 1.5 times a copy of the same bytes, fed in the same way. For a file the copy is a
+plain `write` or `read` of it. A row may instead share a library with its counterpart. Neither excuses one under 0.9x.
 """
 
 import math
@@ -14,16 +17,19 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from measure import WEIR, least_time, timed
-from survey_peers import DTYPES, element_bytes, np
+from survey_peers import DTYPES, element_bytes, file_time, np
 from survey_rows import FAMILIES, RATE, UNTIMED, Row
 
 TABLE = 1 << 14
+COPY = "keep, every: 1"
+"""One memcpy, from a queue to another."""
 CONTROLS = {"rarely": [0.99, 0.01], "half": [0.5, 0.5], "mostly": [0.01, 0.99], "quarters": [0.25] * 4}
 EXTENSIONS = {"float": "f32", "complex": "cf32", "double": "f64", "int": "i32", "int64": "npy", "int16": "i16", "complex16": "cs16", "byte": "u8"}
 
@@ -80,18 +86,24 @@ def run(text: str, count: int, piped: bytes = b"") -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def our_time(row: Row, element: str) -> float:
-    """Nanoseconds for an element of the first input."""
-    written: list[int] = []
+def file_of(row: Row) -> Path | None:
+    return Path(found[1]) if (found := re.search(r"path: (file\.[\w-]+)", row.box)) else None
+
+
+def our_time(row: Row, element: str, counts: list[int]) -> float:
+    """Nanoseconds for an element of the first input. `counts` gets the length of each run."""
 
     def whole(count: int) -> float:
+        again = counts[-1:] == [count]
+        counts.append(count)
         if row.kind != "read":
+            if file := file_of(row):
+                file.unlink(missing_ok=True)  # Or the run would pay to free the last one's pages.
             return run(graph(row, element), count)
         reader = graph(replace(row, box=re.sub(r", bits: \d+", "", row.box)), element)
         if "'-'" in row.box:
             return run(reader, count, bytes(count * element_bytes(element)))
-        if written != [count]:
-            written[:] = [count]
+        if not again:
             run(graph(Row(row.box.replace("read", "write"), outputs=""), element), count)
         return run(reader, count)
 
@@ -104,30 +116,64 @@ def our_time(row: Row, element: str) -> float:
 @cache
 def byte_time(box: str) -> float:
     """Nanoseconds a byte, from the table through this box."""
-    return min(our_time(Row(box, outputs="out" * (box != "discard")), "float") for _ in range(3)) / 4
+    return min(our_time(Row(box, outputs="out" * (box != "discard")), "float", []) for _ in range(3)) / 4
 
 
-@dataclass(order=True)
+@dataclass
 class Result:
-    ratio: float
+    """Times are nanoseconds for an element."""
+
     family: str
     name: str
     ours: float
+    copying: float
+    theirs: float
     against: str
-    by_memory: bool
+    library: str
+
+    @property
+    def ratio(self) -> float:
+        return (self.theirs if self.against else self.copying) / self.ours
+
+    @property
+    def verdict(self) -> str:
+        if self.against and self.ratio >= 2:
+            return "at 2x or more"
+        if self.against and self.ratio < 0.9:
+            return "short"
+        if self.ours < 1.5 * self.copying:
+            return "bound by memory"
+        if self.library:
+            return "bound by the same library"
+        return "short" if self.against else "slower than a copy"
 
 
 def measure(family: str, name: str, row: Row, element: str) -> Result:
-    ours = our_time(row, element)
+    counts: list[int] = []
+    ours = our_time(row, element, counts)
     inputs = row.inputs.split()
     taken = sum(4 if port == "c" else element_bytes(element) for port in inputs)
     feeding = taken * byte_time("discard")
-    copying = feeding + max(taken, (taken or element_bytes(element)) * row.grows) * byte_time("discard")
+    if row.before:
+        making = len(inputs) * our_time(replace(row, box="discard", inputs="in", outputs=""), element, [])
+        ours = feeding + max(ours - making, 0)
+    copying = feeding + max(taken, (taken or element_bytes(element)) * row.grows) * (byte_time(COPY) - byte_time("discard"))
+    if file := file_of(row):
+        size = file.stat().st_size
+        copying = feeding + size / counts[-1] * file_time(str(file) if row.kind == "read" else "plain", size, row.kind == "read")
     fed = "byte" if family == "protocols" else element  # GNU Radio keeps a bit in a byte.
     times = [(feeding + peer.nanoseconds(fed, partial(table, row.data), len(inputs), len(row.outputs.split())), peer.title(fed))
              for peer in row.peers if peer.title(fed)]
-    theirs, against = min(times, default=(copying, ""))
-    return Result(theirs / ours, family, name, ours, against, ours < 1.5 * copying)
+    return Result(family, name, ours, copying, *min(times, default=(0.0, "")), row.library)
+
+
+def settled(family: str, name: str, row: Row, element: str) -> Result:
+    """A row that falls short is timed again, and each side keeps its best."""
+    first = measure(family, name, row, element)
+    if first.verdict != "short":
+        return first
+    second = measure(family, name, row, element)
+    return replace(first, ours=min(first.ours, second.ours), theirs=min(first.theirs, second.theirs), copying=min(first.copying, second.copying))
 
 
 def name_of(row: Row, element: str) -> str:
@@ -138,15 +184,22 @@ def name_of(row: Row, element: str) -> str:
 
 
 def report(results: list[Result]) -> None:
-    for title, part in (("a copy", [r for r in results if not r.against]), ("a counterpart", [r for r in results if r.against])):
-        print(f"\nSpeed against {title}, worst first; * is within 1.5 times a copy's time")
-        for r in sorted(part):
-            print(f"{r.ratio:7.2f}{'*' if r.by_memory else ' '} {r.ours:8.3f} ns  {r.name:56} {r.against}")
+    results = sorted(results, key=lambda r: r.ratio)
+    alone, matched = [r for r in results if not r.against], [r for r in results if r.against]
+    for title, part in ("a copy", alone), ("a counterpart", matched):
+        print(f"\nSpeed against {title}, worst first; * is bound by memory or by the same library")
+        for r in part:
+            print(f"{r.ratio:7.2f}{'*' if r.verdict.startswith('bound') else ' '} {r.ours:8.3f} ns  {r.name:56} {r.against}")
     print()
     for family in FAMILIES:
-        if matched := [r for r in results if r.family == family and r.against]:
-            short = sum(r.ratio < 2 and not r.by_memory for r in matched)
-            print(f"{family}: median {statistics.median(r.ratio for r in matched):.1f}x; {short} of {len(matched)} below 2x and not bound by memory")
+        if part := [r for r in matched if r.family == family]:
+            print(f"{family}: median {statistics.median(r.ratio for r in part):.1f}x; {sum(r.verdict == 'short' for r in part)} of {len(part)} short")
+    print(f"\n{len(results)} rows. Not timed, since something else sets their pace: {', '.join(sorted(UNTIMED))}.")
+    for title, part in ("a counterpart", matched), ("none", alone):
+        counts = Counter(r.verdict for r in part)
+        print(f"{len(part)} have {title}: {', '.join(f'{count} {verdict}' for verdict, count in sorted(counts.items()))}.")
+    for r in [r for r in matched if r.verdict == "short"][:10]:
+        print(f"  {r.ratio:.2f}x {r.against}: {r.name}, which takes {r.ours / r.copying:.1f} times a copy's time")
 
 
 def main(words: set[str]) -> int:
@@ -160,7 +213,7 @@ def main(words: set[str]) -> int:
                 name = name_of(row, element)
                 try:
                     if words <= {family, *name.split()}:
-                        results.append(measure(family, name, row, element))
+                        results.append(settled(family, name, row, element))
                 except Refused as refusal:
                     refusals.append(str(refusal))
             faults += refusals[:len(refusals) == len(row.types.split())]

@@ -1,14 +1,12 @@
 """The survey's counterparts. Only their own arithmetic is timed: no scheduler, source or sink."""
 
-import ctypes
-import ctypes.util
 import importlib
 import os
 import time
 from dataclasses import dataclass
 from typing import Any
 
-from measure import least_time
+from measure import BUILD, least_time, timed
 
 os.environ |= {"GR_CONF_PERFCOUNTERS_ON": "True", "GR_CONF_LOG_LOG_LEVEL": "error"}
 np: Any = importlib.import_module("numpy")
@@ -50,14 +48,15 @@ class Block:
         def work(count: int) -> float:
             block = find(self.title(element))(*(size if each is ITEM_BYTES else each for each in self.arguments))
             top = find("gr.top_block")()
-            given = block.output_signature().sizeof_stream_item(0) if outputs else 0
+            streams = outputs if block.output_signature().max_streams() else 0
+            given = block.output_signature().sizeof_stream_item(0) if streams else 0
             item = block.input_signature().sizeof_stream_item(0) if inputs else given
             head = find("blocks.head")(item, max(count * size // item, 1))
             source = find(f"blocks.vector_source_{LETTERS[element]}")(np.resize(samples, max(len(samples) * size // item, 1) * item // size), True, item // size)
             top.connect(source if inputs else block, head)
             for port in range(inputs):
                 top.connect(head, (block, port))
-            for port in range(outputs):
+            for port in range(streams):
                 top.connect((block, port) if inputs else head, find("blocks.null_sink")(given))
             top.run()
             return float(block.pc_work_time_total()) / 1e9
@@ -66,25 +65,36 @@ class Block:
 
 
 @dataclass
-class Volk:
-    """A VOLK kernel from one array of floats to another."""
+class Kernel:
+    """One of those in peers/kernels.cpp, for one element type."""
 
     name: str
+    element: str = "float"
+    size: int = 0
 
     def title(self, element: str) -> str:
-        return f"volk_32f_{self.name}_32f" if element == "float" else ""
+        return self.name if element == self.element else ""
 
     def nanoseconds(self, element: str, table: Any, inputs: int, outputs: int) -> float:
-        pointer = ctypes.c_void_p.in_dll(ctypes.CDLL(ctypes.util.find_library("volk")), self.title(element))
-        x = table(element)[:16384]
-        y = np.empty_like(x)
+        return float(timed([BUILD / "tests/bench/peers/peer_kernels", self.name, self.size])[1])
 
-        def work(count: int) -> float:
-            kernel = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_uint)(pointer.value or 0)
-            arguments = y.ctypes.data, x.ctypes.data, len(x)
-            start = time.thread_time()
-            for _ in range(count // len(x)):
-                kernel(*arguments)
-            return time.thread_time() - start
 
-        return least_time(work, enough=0.003)
+def liquid_matrix(operation: str, order: int) -> list[Kernel]:
+    return [Kernel(f"liquid.matrixf_{operation}", "float", order), Kernel(f"liquid.matrixcf_{operation}", "complex", order)]
+
+
+def file_time(path: str, size: int, reading: bool) -> float:
+    """Nanoseconds a byte for the system alone to write a new file of this size, or to read it."""
+    block = bytearray(1 << 17)
+
+    def seconds(count: int) -> float:
+        if not reading and os.path.exists(path):
+            os.remove(path)
+        start = time.thread_time()
+        with open(path, "rb" if reading else "wb", buffering=0) as file:
+            for _ in range(count):
+                os.readv(file.fileno(), [block]) if reading else file.write(block)
+        return time.thread_time() - start
+
+    blocks = max(size // len(block), 1)
+    return min(seconds(blocks) for _ in range(3)) / (blocks * len(block)) * 1e9

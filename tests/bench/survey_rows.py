@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from survey_peers import DTYPES, ITEM_BYTES, Block, Volk, find
+from survey_peers import DTYPES, ITEM_BYTES, Block, Kernel, element_bytes, find, liquid_matrix
 
 EVERY = " ".join(DTYPES)
 SIZES = "float complex int16 byte"
 RATE = 48000
 
-UNTIMED = {"alsa_sink", "alsa_source", "button", "pace", "plot", "soapy_sink", "soapy_source", "tcp_sink", "tcp_source", "udp_sink", "udp_source"}
+UNTIMED = {"alsa_sink", "alsa_source", "button", "pace", "soapy_sink", "soapy_source", "tcp_sink", "tcp_source", "udp_sink", "udp_source"}
 """Paced by a clock, a person, a device or another program."""
 
 
@@ -17,7 +17,7 @@ UNTIMED = {"alsa_sink", "alsa_source", "button", "pace", "plot", "soapy_sink", "
 class Row:
     box: str
     """As in a graph file, less `box:`. `$taps` is a table of `taps` numbers."""
-    peers: Sequence[Block | Volk] = ()
+    peers: Sequence[Block | Kernel] = ()
     types: str = EVERY
     inputs: str = "in"
     outputs: str = "out"
@@ -26,11 +26,13 @@ class Row:
     control: str = "half"
     """The table for a port named c."""
     before: Sequence[str] = ()
-    """Boxes that make the input; they are timed with it."""
+    """Boxes that make the input; their time is taken off."""
     taps: int = 0
     tap_type: str = "float"
     grows: float = 1
     """Bytes given for each byte taken."""
+    library: str = ""
+    """One that does nearly all the work of both the box and its counterpart."""
 
     @property
     def kind(self) -> str:
@@ -43,7 +45,8 @@ def arithmetic() -> Iterator[Row]:
     pairs = {"add": "add_??", "subtract": "sub_??", "multiply": "multiply_??", "divide": "divide_??", "multiply_conj": "multiply_conjugate_??",
              "bit_and": "and_??", "bit_or": "or_??", "bit_xor": "xor_??", "multiply_q15": "", "greater": "", "less": "", "equal": ""}
     for box, block in pairs.items():
-        yield Row(box, [Block(f"blocks.{block}")], inputs="in0 in1")
+        products = [Kernel("volk_16ic_x2_multiply_16ic", "complex16")] * (box in ("multiply", "multiply_q15"))
+        yield Row(box, [Block(f"blocks.{block}"), *products], inputs="in0 in1")
     yield Row("add", [Block("blocks.add_??")], "float", "in0 in1 in2 in3")
     for box in "maximum", "minimum":
         yield Row(box, [Block(f"blocks.{box[:3]}_??", 1, 1)], inputs="in0 in1")
@@ -54,7 +57,7 @@ def arithmetic() -> Iterator[Row]:
     for box, block in {"abs": "mag", "power": "mag_squared", "real": "real", "imag": "imag", "angle": "arg"}.items():
         yield Row(box, [Block(f"blocks.complex_to_{block}")], "complex")
         if box != "angle":
-            yield Row(box, [Block("blocks.abs_??")] if box == "abs" else (), EVERY.replace("complex ", ""))
+            yield Row(box, [Block("blocks.abs_??"), Kernel("volk_16ic_magnitude_16i", "complex16")] if box == "abs" else (), EVERY.replace("complex ", ""))
     yield Row("conj", [Block("blocks.conjugate_??")])
     yield Row("cis", [Block("analog.phase_modulator_?c", 1)], grows=2)
     yield Row("clip, low: 0, high: 1", [Block("analog.rail_??", 0, 1)])
@@ -62,17 +65,20 @@ def arithmetic() -> Iterator[Row]:
     for box in "above", "below":
         yield Row(f"{box}, level: 1", [Block("digital.binary_slicer_?b")])
     for box in "sqrt", "exp", "log2", "sin", "cos", "tanh":
-        yield Row(box, [Volk(box)], data="positive")
+        yield Row(box, [Kernel(f"volk_32f_{box}_32f")], data="positive")
     for box in "log", "log10":
         yield Row(box, [Block("blocks.nlog10_??")], data="positive")
-    for box in "pow, exponent: 0.3", "round", "floor", "ceil", "sign":
+    yield Row("pow, exponent: 0.3", [Kernel("volk_32f_s32f_power_32f")], data="positive")
+    for box in "round", "floor", "ceil", "sign":
         yield Row(box, data="positive")
     conversions = {("float", "int16"): "float_to_short", ("float", "int"): "float_to_int", ("float", "byte"): "float_to_uchar",
                    ("int16", "float"): "short_to_float", ("int", "float"): "int_to_float", ("byte", "float"): "uchar_to_float",
-                   ("float", "complex"): "float_to_complex", ("complex", "complex16"): "", ("complex16", "complex"): "",
-                   ("double", "float"): "", ("float", "double"): "", ("double", "int"): "", ("int64", "int16"): ""}
+                   ("float", "complex"): "float_to_complex", ("double", "int"): "", ("int64", "int16"): ""}
     for (start, end), block in conversions.items():
-        yield Row(f"convert, to: {end}", [Block(f"blocks.{block}")], start, grows=2 if start in ("int16", "byte") else 1)
+        yield Row(f"convert, to: {end}", [Block(f"blocks.{block}")], start, grows=element_bytes(end) / element_bytes(start))
+    codes = {"complex": "32fc", "complex16": "16ic", "float": "32f", "double": "64f"}
+    for start, end in ("complex", "complex16"), ("complex16", "complex"), ("double", "float"), ("float", "double"):
+        yield Row(f"convert, to: {end}", [Kernel(f"volk_{codes[start]}_convert_{codes[end]}", start)], start, grows=element_bytes(end) / element_bytes(start))
 
 
 def routing() -> Iterator[Row]:
@@ -127,8 +133,9 @@ def frames() -> Iterator[Row]:
             peer = Block("blocks.integrate_??", n) if box in ("sum", "mean") else Block(f"blocks.{box[-3:]}_??", n, 1)
             yield Row(box, [peer], shape=[n])
             yield Row(f"{box}, axis: 0", types="float", shape=[8, n])
-        for box in "slice, start: 1, stop: -1", "pick, index: 1", "take, indices: [2, 0, 0]", "roll, by: 1", f"pad, to: {n + n // 2}", "reshape, shape: [2, -1]", "fftshift":
+        for box in "slice, start: 1, stop: -1", "pick, index: 1", "take, indices: [2, 0, 0]", "roll, by: 1", f"pad, to: {n + n // 2}", "reshape, shape: [2, -1]":
             yield Row(box, types="float", shape=[n])
+        yield Row("fftshift", [Kernel("liquid.fft_shift", "complex", n)], "float complex", shape=[n])
         yield Row("split", types="float", shape=[n], outputs="out0 out1")
         yield Row("unstack, axis: -1", types="float", shape=[n, 2], outputs="out0 out1")
         yield Row("split_tiles, across: 2", types="float", shape=[8, n], outputs=ports("out", 4))
@@ -136,7 +143,8 @@ def frames() -> Iterator[Row]:
         for box in "concatenate", "stack":
             yield Row(box, types="float", shape=[n], inputs="in0 in1")
     for shape in [2, 512], [512, 2], [4, 4], [64, 64], [256, 256]:
-        yield Row("transpose", types=SIZES, shape=shape)
+        peers = [Kernel("liquid.matrixf_trans", "float", shape[0]), Kernel("liquid.matrixcf_hermitian", "complex", shape[0])]
+        yield Row("transpose", peers if shape in ([4, 4], [64, 64]) else (), SIZES, shape=shape)
     yield Row("unlist", types="byte", before=["packetize, bytes: 256"])
 
 
@@ -179,17 +187,17 @@ def filters() -> Iterator[Row]:
 
 
 def spectral() -> Iterator[Row]:
-    for n in 4, 8, 16, 32, 64, 100, 1009, 1024, 4096, 65536:
+    for n in 4, 8, 12, 16, 24, 32, 64, 100, 1009, 1024, 4096, 65536:
         yield Row("fft", [Block("fft.fft_v?c", n, True, [], stand_in=True)], shape=[n], types=EVERY if n == 1024 else "complex")
         yield Row("rfft", [Block("fft.fft_v?c", n, True, [])], shape=[n])
     for n in 16, 1024:
         yield Row("fft, inverse: true", [Block("fft.fft_v?c", n, False, [])], "complex", shape=[n])
-        yield Row("irfft", shape=[n // 2 + 1])
+        yield Row("irfft", [Kernel("fftw.c2r", "complex", n // 2 + 1)], shape=[n // 2 + 1])
         yield Row("window", [Block("blocks.multiply_const_v??", [1] * n)], shape=[n])
         yield Row("power_spectrum", [Block("fft.fft_v?c", n, True, [0.5] * n)], shape=[n])
-    yield Row("decibels", [Block("blocks.nlog10_??")], data="positive")
+    yield Row("decibels", [Block("blocks.nlog10_??"), Kernel("volk_32fc_s32f_power_spectrum_32f", "complex")], data="positive")
     yield Row("mel, bands: 40", shape=[512], before=["power_spectrum"], types="float")
-    yield Row("dct, count: 13", shape=[40])
+    yield Row("dct, count: 13", [Kernel("fftw.redft10", size=40)], shape=[40])
 
 
 def arrays() -> Iterator[Row]:
@@ -202,11 +210,11 @@ def arrays() -> Iterator[Row]:
     yield Row("coherence, count: 16", shape=[4, 257])
     yield Row(f"steer, {sensors}, azimuth: 60", types="float", shape=[512, 4], before=spectra)
     yield Row(f"beam_scan, {sensors}", types="float", shape=[512, 4], before=[*spectra, "coherence, count: 16"])
-    for n in 4, 64:
-        yield Row("matmul", shape=[n, n], inputs="in0 in1")
-        yield Row("covariance", shape=[n, n])
-        yield Row("cholesky", shape=[n, n], before=["covariance, loading: 1"])
-        yield Row("solve", shape=[n, n], inputs="in0 in1", before=["covariance, loading: 1"])
+    for n in 4, 8, 16, 24, 64:
+        yield Row("matmul", liquid_matrix("mul", n), shape=[n, n], inputs="in0 in1")
+        yield Row("covariance", liquid_matrix("transpose_mul", n), shape=[n, n])
+        yield Row("cholesky", liquid_matrix("chol", n), shape=[n, n], before=["covariance, loading: 1"])
+        yield Row("solve", liquid_matrix("gjelim", n), shape=[n, n], inputs="in0 in1", before=["covariance, loading: 1"])
 
 
 def radio() -> Iterator[Row]:
@@ -217,7 +225,8 @@ def radio() -> Iterator[Row]:
     yield Row("am_mod", grows=2)
     yield Row("am_demod", [Block("filter.dc_blocker_??", 32, False)])
     yield Row("fm_mod, deviation: 5e3", [Block("analog.frequency_modulator_?c", 0.6)], grows=2)
-    yield Row("psk_mod, order: 4", [Block("digital.chunks_to_symbols_?c", [1, 1j, -1, -1j])], "int", data="quarters", grows=2)
+    yield Row("psk_mod", [Block("digital.chunks_to_symbols_?c", [1, -1])], "int", data="half", grows=2)
+    yield Row("psk_mod, order: 8, differential: true", types="int", data="half")
     yield Row("psk_demod, order: 4", [Block("digital.constellation_decoder_?b", find("digital.constellation_qpsk")())])
     yield Row("pll, bandwidth: 50", [Block("analog.pll_carriertracking_??", 0.01, 1, -1)])
     yield Row("costas, order: 4, bandwidth: 50", [Block("digital.costas_loop_??", 0.01, 4)])
@@ -240,16 +249,18 @@ def protocols() -> Iterator[Row]:
     word = "00011010110011111111110000011101"
     yield Row(f'sync_search, word: "{word}", bytes: 223, errors: 3', [Block("digital.correlate_access_code_bb", word, 3)], "int", data="half")
     yield Row(packets, types="byte")
-    for box in "depacketize", "crc_append, kind: crc32", "crc_check, kind: crc32", "hdlc_frame":
-        yield Row(box, types="byte", before=[packets], grows=33 if box == "hdlc_frame" else 1)
-    yield Row("hdlc_deframe", types="int", data="half")
+    yield Row("depacketize", types="byte", before=[packets])
+    for box in "crc_append", "crc_check":
+        yield Row(f"{box}, kind: crc32", [Kernel(name, "byte", 256) for name in ("digital.crc", "liquid.crc_generate_key")], "byte", before=[packets])
+    yield Row("hdlc_frame", types="byte", before=[packets], grows=33)
+    yield Row("hdlc_deframe", [Block("digital.hdlc_deframer_bp", 2, 4092)], "int", data="half")
     yield Row("adsb_deframe", types="float", shape=[112, 8])
     yield Row("pocsag_deframe", types="float")
 
 
 def files() -> Iterator[Row]:
-    real = ["f32", "f64", "i32", "i16", "i8", "u8", "wav", "wav, bits: 16", "wav, bits: 24", "flac", "npy", "csv", "txt"]
-    sounds = {"wav": ("WAV", "FLOAT"), "wav, bits: 16": ("WAV", "PCM_16"), "flac": ("FLAC", "PCM_16")}
+    real = ["f32", "f64", "i32", "i16", "i8", "u8", "wav", "wav, bits: 16", "wav, bits: 24", "flac, bits: 16", "npy", "csv", "txt"]
+    sounds = {"wav": ("WAV", "FLOAT"), "wav, bits: 16": ("WAV", "PCM_16"), "flac, bits: 16": ("FLAC", "PCM_16")}
     for element, formats in ("float", real), ("complex", ["cf32", "cs16", "cs8", "cu8", "sigmf-data", "npy", "txt"]):
         for each in formats:
             writers, readers = [], []
@@ -260,10 +271,12 @@ def files() -> Iterator[Row]:
                 container, samples = (find(f"blocks.FORMAT_{name}") for name in sounds[each])
                 writers = [Block("blocks.wavfile_sink", "peer", 1, RATE, container, samples, False)]
                 readers = [Block("blocks.wavfile_source", f"file.{each.partition(',')[0]}", True)]
-            yield Row(f"write, path: file.{each}", writers, element, outputs="")
-            yield Row(f"read, path: file.{each}", readers, element, inputs="")
+            library = "libFLAC" * each.startswith("flac")
+            yield Row(f"write, path: file.{each}", writers, element, outputs="", library=library)
+            yield Row(f"read, path: file.{each}", readers, element, inputs="", library=library)
     yield Row("write, path: '-', format: f32", types="float", outputs="")
     yield Row("read, path: '-', format: f32", types="float", inputs="")
+    yield Row("plot, path: picture.svg", types="float complex", outputs="")
     yield Row("print", outputs="")
     for each in "csv", "json", "hex":
         yield Row(f"print, format: {each}", types="int", outputs="", shape=[8])

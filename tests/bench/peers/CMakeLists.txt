@@ -9,3 +9,4 @@ set(gnuradio gnuradio-runtime gnuradio-blocks gnuradio-filter gnuradio-analog gn
 weir_peer(gnuradio ${gnuradio})
 weir_peer(latency ${gnuradio})
 weir_peer(loops liquid volk fftw3f)
+weir_peer(kernels liquid volk fftw3f gnuradio-digital)
