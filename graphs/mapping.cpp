@@ -162,7 +162,7 @@ class MappingReader {
   }
 
   Placement read_where(const Yaml::Entry& entry) const {
-    const Location& at = entry.value->is(Yaml::Kind::null) ? entry.key->at : entry.value->at;
+    const Location& at = entry.value->at;
     const std::string& text = entry.value->as_text("the place of " + entry.key->text);
     const std::string name(split(text, ".")[0]);
     const auto found = targets_.find(name);

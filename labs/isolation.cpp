@@ -55,8 +55,7 @@ std::string describe_signal(int number) {
     case SIGPROF:
     case SIGALRM:
       return "Your code did not return: it seems to be in an endless loop. Check each loop's condition. Apply cannot "
-             "wait for "
-             "tokens in a loop, since none arrive until it has returned.";
+             "wait for tokens in a loop, since none arrive until it has returned.";
     case SIGSEGV:
     case SIGBUS:
       return "Your code crashed: it touched memory that is not its own. Look for an index far outside a port, or a "

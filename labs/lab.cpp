@@ -1,10 +1,9 @@
 #include "labs/lab.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 #include "graphs/text.hpp"
+#include "graphs/yaml.hpp"
 #include "targets/host/resources.hpp"
 
 namespace weir::labs {
@@ -13,12 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path handouts(const Lab& lab) { return host::resource_folder() / "labs" / "files" / lab.name; }
-
-std::string contents(const fs::path& path) {
-  std::ifstream file(path);
-  if (!file) throw std::system_error(errno, std::generic_category(), path.string());
-  return (std::ostringstream() << file.rdbuf()).str();
-}
 
 }  // namespace
 
@@ -38,10 +31,12 @@ Lab lab_named(const std::string& name) {
   throw GraphError({}, "there is no lab named " + quote(name), advise_name(name, names, "labs"));
 }
 
-std::string Lab::original(const std::string& file) const { return contents(handouts(*this) / file); }
+std::string Lab::original(const std::string& file) const { return read_source(handouts(*this) / file)->text; }
 
 std::string Lab::solution() const {
-  return contents(host::resource_folder() / "labs" / "solutions" / (name + fs::path(work_file()).extension().string()));
+  return read_source(host::resource_folder() / "labs" / "solutions" /
+                     (name + fs::path(work_file()).extension().string()))
+      ->text;
 }
 
 std::vector<std::string> Lab::lay_out(const fs::path& folder) const {

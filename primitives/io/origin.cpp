@@ -13,11 +13,7 @@ namespace weir::io {
 namespace {
 
 Origin raw_origin(const std::string& path, const FileStatus& status, Encoding encoding) {
-  return {.encoding = encoding, .bytes = status.size, .open = [path] {
-            auto file = File::to_read(path);
-            const int64 size = file->size();
-            return file_source(std::move(file), {{0, size > 0 ? size : endless}});
-          }};
+  return {.encoding = encoding, .bytes = status.size, .open = [path] { return whole_file_source(path); }};
 }
 
 Origin file_origin(const ReadRequest& request, const std::string& format, const FileStatus& status) {

@@ -103,6 +103,24 @@ class Mishaps(CommandCase):
         self.assertGreater(len(back), 800)
         self.assertEqual(back, SAMPLES[: len(back)])
 
+    def test_a_killed_npy_is_read_with_a_warning(self) -> None:
+        running = self.start(self.graph("x: {box: read, path: in.f32, rate: 8000}, slow: {box: pace}, y: {box: write, path: out.npy}", "x -> slow -> y"))
+        self.wait_until(lambda: Path("out.npy").exists() and Path("out.npy").stat().st_size > 1000)
+        running.kill()
+        running.wait()
+        said = self.weir("run", self.graph("x: {box: read, path: out.npy}, y: {box: write, path: back.f32}", "x -> y")).stderr
+        self.assertIn("out.npy: was never closed", said)
+        self.assertEqual(Path("back.f32").read_bytes()[:800], SAMPLES[:800])
+
+    def test_text_or_compressed_sound_that_is_emptied_during_the_run_is_reported(self) -> None:
+        for name in ["in.txt", "in.ogg"]:
+            self.weir("run", self.graph(f"x: {{box: noise, level: 0.1, rate: 8000, count: 1e6}}, y: {{box: write, path: {name}}}", "x -> y"))
+            running = self.start(self.graph(f"x: {{box: read, path: {name}}}, y: {{box: write, path: '-', format: f64}}", "x -> y"))
+            assert running.stdout
+            running.stdout.read(8)
+            os.truncate(name, 0)
+            self.assertRegex(running.communicate()[1].decode(), f"{name}: (the file shrank|is truncated)")
+
     def test_a_kill_while_compiling_leaves_a_cache_that_works(self) -> None:
         graph = self.graph_with_a_header()
         running = self.start(graph)

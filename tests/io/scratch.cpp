@@ -19,17 +19,7 @@ bool eventually(const std::function<bool()>& condition) {
   return false;
 }
 
-Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / "weir-io-XXXXXX") {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::filesystem::current_path(mkdtemp(folder_.data()));
-}
-
-Scratch::~Scratch() {
-  std::filesystem::current_path(home_);
-  std::filesystem::remove_all(folder_);
-}
-
-void Scratch::save(const std::string& path, const std::string& bytes) { std::ofstream(path) << bytes; }
+Scratch::Scratch() { std::signal(SIGPIPE, SIG_IGN); }
 
 std::string Scratch::load(const std::string& path) {
   return (std::ostringstream() << std::ifstream(path).rdbuf()).str();

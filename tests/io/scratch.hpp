@@ -8,6 +8,8 @@
 #include <thread>
 #include <weir/graph.hpp>
 
+#include "tests/support/scratch_folder.hpp"
+
 namespace weir::test {
 
 using Floats = std::vector<float>;
@@ -31,12 +33,10 @@ inline bool holds(const std::string& text, const std::string& part) { return tex
 bool eventually(const std::function<bool()>& condition);
 
 /// Works in an empty folder of its own, and runs graphs there.
-class Scratch {
+class Scratch : ScratchFolder {
  public:
   Scratch();
-  ~Scratch();
 
-  static void save(const std::string& path, const std::string& bytes);
   static std::string load(const std::string& path);
 
   /// Boxes in a row, each given as the inside of its YAML map from its kind on: `read, path: a.f32`.
@@ -60,9 +60,6 @@ class Scratch {
   Options noting(Options options);
   std::string take_bytes(const std::string& source);
   void give_bytes(const std::string& sink, const TokenType& token, const std::string& bytes);
-
-  std::filesystem::path home_ = std::filesystem::current_path();
-  std::string folder_;
 };
 
 }  // namespace weir::test

@@ -163,7 +163,9 @@ std::string header_for(const Array& array, int64 bytes) {
 
 Origin npy_origin(const ReadRequest& request) {
   const auto file = File::to_read(request.path);
-  const Array array = parse_header(read_header(*file), file->name());
+  Array array = parse_header(read_header(*file), file->name());
+  const bool unfinished = array.rows == 0 && !array.column_major && file->size() - file->taken() >= array.row_bytes();
+  if (unfinished) array.rows = (file->size() - file->taken()) / array.row_bytes();
   const Extent extent{file->taken(), array.rows * array.row_bytes()};
   if (file->regular() && file->size() - extent.offset < extent.bytes)
     refuse("{}: is cut short: its header states {} rows, and it holds {}", file->name(), array.rows,
@@ -171,6 +173,9 @@ Origin npy_origin(const ReadRequest& request) {
   Origin origin{.encoding = array.encoding, .shape = array.row, .bytes = extent.bytes};
   if (const int64 rest = file->size() - extent.offset - extent.bytes; rest > 0)
     origin.notes = {fmt::format("{}: {} bytes after the array were left out", file->name(), rest)};
+  if (unfinished)
+    origin.notes.push_back(
+        fmt::format("{}: was never closed: its header states no rows, and {} were read", file->name(), array.rows));
   const auto reopen = reopener(request.path, file);
   if (!array.column_major || array.row.elements() == 1) origin.open = [=] { return file_source(reopen(), {extent}); };
   else if (file->regular()) origin.open = [=] { return std::make_unique<Transposer>(reopen(), extent.offset, array); };

@@ -105,7 +105,8 @@ class Decompressor : public ByteSource {
 
   void close(Notes& notes) override {
     const SF_INFO& info = sound_.info;
-    const bool states_length = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info.frames < SF_COUNT_MAX;
+    // An MP3's length may be an estimate.
+    const bool states_length = (info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG && info.frames < SF_COUNT_MAX;
     if (ended_ && states_length && given_ < info.frames)
       notes.push_back(truncation(sound_.file(), given_, info.frames));
   }

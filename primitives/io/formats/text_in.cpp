@@ -154,9 +154,7 @@ Origin text_origin(const ReadRequest& request, const FileStatus& status) {
   plan.encoding = encoding;
   Origin origin{.encoding = encoding, .cost = 25};
   if (status.regular) survey(*File::to_read(request.path), request, plan, origin);
-  origin.open = [path = request.path, plan] {
-    return std::make_unique<TextSource>(file_source(File::to_read(path)), plan);
-  };
+  origin.open = [path = request.path, plan] { return std::make_unique<TextSource>(whole_file_source(path), plan); };
   return origin;
 }
 

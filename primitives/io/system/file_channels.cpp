@@ -116,6 +116,12 @@ std::unique_ptr<ByteSource> file_source(LateFile open) {
   return std::make_unique<FileSource>(std::move(open), std::vector<Extent>{{}});
 }
 
+std::unique_ptr<ByteSource> whole_file_source(const std::string& path) {
+  auto file = File::to_read(path);
+  const int64 size = file->size();
+  return file_source(std::move(file), {{0, size > 0 ? size : endless}});
+}
+
 std::unique_ptr<ByteSink> file_sink(const std::string& path, const Wrapping& wrapping) {
   auto sink = std::make_unique<FileSink>([path] { return File::to_write(path); }, wrapping);
   if (wrapping.needs_rewriting && !sink->can_rewrite())

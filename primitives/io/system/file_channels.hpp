@@ -13,6 +13,8 @@ struct Extent {
 /// Gives these parts of a regular file. A pipe is read from where it stands, for the first part's length.
 std::unique_ptr<ByteSource> file_source(std::shared_ptr<File> file, std::vector<Extent> extents = {{}});
 std::unique_ptr<ByteSource> file_source(LateFile open);
+/// All that the file holds now, so that it is an error if it shrinks; or all that comes through a pipe.
+std::unique_ptr<ByteSource> whole_file_source(const std::string& path);
 
 /// What a format puts around its samples, given their size in bytes.
 struct Wrapping {
