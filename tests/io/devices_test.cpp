@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(Scratch, "a transmitter gets every sample") {
 TEST_CASE_FIXTURE(Scratch, "ALSA's file device is played to and recorded from") {
   save("alsa.conf", R"(pcm.tape { type file; slave.pcm { type null }; file "played.i16"; format "raw" }
                        pcm.replay { type file; slave.pcm { type null }; file "/dev/null"; infile "played.i16" })");
-  setenv("ALSA_CONFIG_PATH", std::filesystem::absolute("alsa.conf").c_str(), 1);
+  setenv("ALSA_CONFIG_PATH", "/proc/self/cwd/alsa.conf", 1);  // A path with no space in it.
   const Floats values = ramp(20'000);
   give("alsa_sink, device: tape", values, {2});
   CHECK(take("read, path: played.i16") == values);
