@@ -117,6 +117,8 @@ class Part {
   const Fault& fault() const { return fault_; }
   /// The node whose code ran last.
   int last_called() const { return static_cast<int>(calling_ - tables_.nodes.data()); }
+  /// Where a loop's code notes that node.
+  const NodeSpec** calling() { return &calling_; }
   const Tables& tables() const { return tables_; }
   const NodeState& state(int node) const { return tables_.node_states[node]; }
   const Reader& reader(int input) const { return tables_.reader_states[input]; }

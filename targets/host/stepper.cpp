@@ -98,8 +98,9 @@ template <bool Straight> [[gnu::always_inline]] inline void Stepper::deliver() {
   return goes_straight_ && !careful_ && !bound_.context.doorbell.has_rung();
 }
 
-/// False if the scheduler has the rest to do.
-[[gnu::always_inline]] inline bool Stepper::pass_straight(int fed) {
+/// False if the scheduler has the rest to do. With a copy in each caller, setting the floating-point mode stalled for
+/// 35 ns on AMD Zen in about half of all processes.
+[[gnu::noinline]] bool Stepper::pass_straight(int fed) {
   marks_stale_ = true;
   if (fed > small_block) return false;
   const FloatingPointMode mode;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "scheduler/run/passes.hpp"
+
 namespace weir::host {
 namespace {
 
@@ -12,9 +14,25 @@ constexpr int bytes_between_tidying = 8192;
 /// With fewer firings than this going round a cycle, a looped schedule is quicker than weighing each call.
 constexpr int least_delay = 16;
 
-/// The node's feedback cycle, or just itself.
+/// Whether each of the loop's other boxes fires once for each firing of its first, and at once.
+bool follows_its_first(const plan::PartPlan& part, run::Range loop) {
+  for (int node = loop.first + 1; node < loop.last; ++node) {
+    const plan::Actor& actor = part.network.actors[node];
+    const auto follows = [&](const plan::Inlet& inlet) {
+      return inlet.from.node >= loop.first && inlet.options.rate == part.network.outlet(inlet.from).options.rate &&
+             inlet.options.lookahead == 0 && part.network.initial_tokens(inlet) == 0;
+    };
+    if (actor.conduct.firings != endless || !std::ranges::all_of(actor.inputs, follows)) return false;
+  }
+  return true;
+}
+
+/// The node's feedback cycle, the loop that follows it, or just itself.
 run::Range group_from(const plan::PartPlan& part, int first) {
   const std::vector<plan::Actor>& actors = part.network.actors;
+  if (const int loop = part.nodes[first].loop; loop != run::none && actors[first].cycle == run::none)
+    if (const run::Range nodes = part.loops[loop].nodes; nodes.first == first && follows_its_first(part, nodes))
+      return nodes;
   int last = first + 1;
   while (actors[first].cycle != run::none && last < part.network.size() && actors[last].cycle == actors[first].cycle)
     ++last;
@@ -64,8 +82,12 @@ StraightPass::StraightPass(BoundPart& bound, Controls& controls)
     group = group_from(plan, group.last);
     if (ways_[group.first] == Way::scheduled) stages_.push_back({group});
     if (ways_[group.first] != Way::called) continue;
-    for (const int node : group) add_call(node, controls);
-    if (plan.network.actors[group.first].cycle != run::none) stages_.back().cycle_length = group.size();
+    if (plan.network.actors[group.first].cycle == run::none) {
+      add_call(group, controls);
+      continue;
+    }
+    for (const int node : group) add_call({node, node + 1}, controls);
+    stages_.back().cycle_length = group.size();
   }
 }
 
@@ -95,17 +117,29 @@ void StraightPass::choose_ways() {
   }
 }
 
-void StraightPass::add_call(int node, Controls& controls) {
+void StraightPass::add_call(run::Range nodes, Controls& controls) {
   const run::Tables& tables = part_.tables();
-  const run::NodeSpec& spec = tables.nodes[node];
-  Stage& stage = stages_.emplace_back(Stage{.nodes = {node, node + 1},
-                                            .box = spec.box,
-                                            .state = &part_.state(node),
-                                            .helm = controls.helm_of(bound_.plan().network.actors[node]),
-                                            .is_simple = spec.inputs.size() == 1 && spec.queues.size() == 1});
-  for (const int i : spec.inputs)
-    stage.inputs.push_back({tables.inputs[i].port, {part_, i}, writer_of(i) == Way::unfed});
-  for (const int q : spec.queues) stage.outputs.push_back({tables.queues[q].port, writer(q)});
+  const auto helm_of = [&](int node) { return controls.helm_of(bound_.plan().network.actors[node]); };
+  Stage& stage = stages_.emplace_back(
+      Stage{nodes, tables.nodes[nodes.first].box, &part_.state(nodes.first), helm_of(nodes.first)});
+  const auto is_in_scratch = [&](Port* port, int queue) {
+    const run::QueueSpec& spec = tables.queues[queue];
+    if (nodes.size() == 1 || spec.scratch == run::none || !nodes.contains(spec.node)) return false;
+    stage.in_scratch.emplace_back(port, tables.scratch + spec.scratch);
+    return true;
+  };
+  for (const int node : nodes) {
+    const run::NodeSpec& spec = tables.nodes[node];
+    if (node != nodes.first) stage.followers.push_back({spec.box, helm_of(node)});
+    for (const int i : spec.inputs)
+      if (!is_in_scratch(tables.inputs[i].port, tables.inputs[i].queue))
+        (node == nodes.first ? stage.inputs : stage.inner_inputs)
+            .push_back({tables.inputs[i].port, {part_, i}, writer_of(i) == Way::unfed});
+    for (const int q : spec.queues)
+      if (!is_in_scratch(tables.queues[q].port, q)) stage.outputs.push_back({tables.queues[q].port, writer(q)});
+  }
+  stage.is_simple = stage.inputs.size() == 1 && stage.outputs.size() == 1;
+  if (nodes.size() > 1) stage.code = tables.loops[tables.nodes[nodes.first].loop].code;
 }
 
 StraightPass::Way StraightPass::writer_of(int input) const {
@@ -121,9 +155,44 @@ QueueWriter StraightPass::writer(int queue) const {
 }
 
 bool StraightPass::may_start() const {
-  return suits_ && std::ranges::none_of(stages_, [](const Stage& stage) {
-           return stage.box != nullptr && stage.state->status >= Status::suspended;
-         });
+  for (const Stage& stage : stages_)
+    for (const int node : stage.box != nullptr ? stage.nodes : run::Range{}) {
+      if (part_.state(node).status >= Status::suspended) return false;
+      for (const int i : part_.tables().nodes[node].inputs)
+        if (node != stage.nodes.first && part_.held(i) != 0) return false;
+    }
+  return suits_;
+}
+
+/// Makes the node's changes that are due. False if another falls before `position`.
+[[gnu::always_inline]] inline bool StraightPass::is_allowed(int node, const Helm* helm, int64 position) {
+  return helm == nullptr || helm->lets_run(position) || part_.steering->allow(node) >= position;
+}
+
+/// The boxes of such a loop have `const` firings, so they signal only to fail, and then nothing moves.
+bool StraightPass::call_loop(Stage& stage, int firings) {
+  const int64 end = stage.box->position() + firings;
+  for (int node = stage.nodes.first; const Follower& follower : stage.followers) {
+    if (!is_allowed(++node, follower.helm, end)) return false;
+    follower.box->granularity = firings;
+  }
+  for (const auto& [port, memory] : stage.in_scratch) port->call.data = memory;
+  for (const Reading& input : stage.inner_inputs) input.port->call.data = input.queue.at();
+
+  if (stage.code == nullptr) {
+    for (const int node : stage.nodes)
+      if (!part_.call_bound(node)) return false;
+  } else {
+    const run::Tables& tables = part_.tables();
+    stage.code({&tables.nodes[stage.nodes.first], {}, 1, part_.calling()});
+    for (const int node : stage.nodes) {
+      ++tables.node_states[node].calls;
+      if (tables.nodes[node].box->weir_call.signals != 0) return part_.finish(node), false;
+    }
+  }
+  for (const Follower& follower : stage.followers) follower.box->weir_call.position = end;
+  for (const Reading& input : stage.inner_inputs) input.queue.advance(run::Index{firings} * input.port->rate);
+  return true;
 }
 
 template <std::size_t Ports> [[gnu::always_inline]] inline StraightPass::Outcome StraightPass::call(Stage& stage) {
@@ -140,8 +209,9 @@ template <std::size_t Ports> [[gnu::always_inline]] inline StraightPass::Outcome
   if (firings <= 0) return Outcome::idle;
   if (firings > most) [[unlikely]]
     return Outcome::stuck;
-  if (stage.helm != nullptr && !stage.helm->lets_run(box.position() + firings)) [[unlikely]]
-    if (part_.steering->allow(stage.nodes.first) < box.position() + firings) return Outcome::stuck;
+  const int64 end = box.position() + firings;
+  if (!is_allowed(stage.nodes.first, stage.helm, end)) [[unlikely]]
+    return Outcome::stuck;
   for (Writing& output : outputs) {
     const run::Index tokens = firings * output.port->rate;
     if (output.queue.room(tokens) < tokens) [[unlikely]]
@@ -152,9 +222,9 @@ template <std::size_t Ports> [[gnu::always_inline]] inline StraightPass::Outcome
   for (const Reading& input : inputs) input.port->call.data = input.queue.at();
 
   box.granularity = static_cast<int>(firings);
-  if (!part_.call_bound(stage.nodes.first)) [[unlikely]]
+  if (!(stage.followers.empty() ? part_.call_bound(stage.nodes.first) : call_loop(stage, box.granularity))) [[unlikely]]
     return Outcome::stuck;
-  box.weir_call.position += firings;
+  box.weir_call.position = end;
   for (const Reading& input : inputs) input.queue.advance(firings * input.port->rate);
   for (const Writing& output : outputs) output.queue.advance(firings * output.port->rate);
   return Outcome::fired;

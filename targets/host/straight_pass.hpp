@@ -77,6 +77,11 @@ class StraightPass {
     Port* port;
     QueueWriter queue;
   };
+  /// A box that fires exactly as often as the first of its loop, so that it needs no weighing.
+  struct Follower {
+    Box* box;
+    Helm* helm;
+  };
   struct Stage {
     run::Range nodes;
     Box* box = nullptr;  ///< Null if the nodes are the scheduler's.
@@ -85,13 +90,19 @@ class StraightPass {
     bool is_simple = false;  ///< One input and one output.
     int cycle_length = 0;    ///< In stages, at the last stage of a cycle.
     std::vector<Reading> inputs;
-    std::vector<Writing> outputs;
+    std::vector<Writing> outputs;  ///< Its followers' too, but for those in scratch memory.
+    std::vector<Follower> followers;
+    std::vector<Reading> inner_inputs;
+    std::vector<std::pair<Port*, byte*>> in_scratch;
+    run::LoopCode code = nullptr;
   };
 
   void choose_ways();
-  void add_call(int node, Controls& controls);
+  void add_call(run::Range nodes, Controls& controls);
   Way writer_of(int input) const;
   template <std::size_t Ports> Outcome call(Stage& stage);
+  bool is_allowed(int node, const Helm* helm, int64 position);
+  bool call_loop(Stage& stage, int firings);
   bool schedule(run::Range nodes);
   bool is_at_rest(run::Range nodes);
 

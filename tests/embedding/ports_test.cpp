@@ -159,6 +159,32 @@ connect: [hum -> mix.in1, mix -> z -> sum.in1, mix -> sum -> low -> hold -> cut 
   }
 }
 
+TEST_CASE("small blocks go through a chain that shares scratch memory, compiled or not, and its changes fall exactly") {
+  constexpr const char* chain = R"(
+inputs: {in: a.in}
+outputs: {out: d.out}
+boxes:
+  a: {box: scale, by: 2}
+  b: {box: offset, by: 1}
+  sum: {box: fir, taps: [1, 1]}
+  c: {box: scale, by: -1}
+  d: {box: add}
+connect: [a -> b -> sum -> c -> d, a -> d.in1]
+)";
+  const Samples input = ramp(30'000);
+  Samples expected;
+  const auto lifted = [](int n) { return n < 0 ? 0 : 2 * n + (n < 20'001 ? 1 : 5); };
+  for (int n = 0; n < std::ssize(input); ++n) expected.push_back(static_cast<float>(2 * n - lifted(n) - lifted(n - 1)));
+  for (const bool compile : {false, true}) {
+    Flowgraph graph = Flowgraph::parse(chain, {.compile = compile, .changes = {"b.by=5@20001"}});
+    for (const std::size_t block : {1, 64, 333}) {
+      CHECK((stream(graph, input, block) == expected));
+      CHECK(graph.wait().box("c").firings == 30'000);
+      graph.reset();
+    }
+  }
+}
+
 TEST_CASE("a queue that must grow does so within the steps of the block that needs it") {
   Flowgraph graph = Flowgraph::parse(R"(
 inputs: {in: split.in}

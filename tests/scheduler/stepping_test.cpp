@@ -84,7 +84,8 @@ TEST_CASE("after each small block, a stepped graph has given all that the schedu
     for (bool more = true; std::exchange(more, false);) {
       for (std::size_t k = 0; k < left.size(); ++k) {
         const int count = static_cast<int>(std::min(random() % largest, left[k].size()));
-        for (Stepped* each : {&quick, &plain}) REQUIRE(each->input(k).push(left[k].data(), count) == count);
+        for (RawPort in : {quick.input(k), plain.input(k)})
+          REQUIRE(in.push(left[k].data(), count) == (in.abandoned() ? 0 : count));
         left[k] = left[k].subspan(count);
         more |= !left[k].empty();
       }
