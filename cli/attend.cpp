@@ -6,6 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <chrono>
+#include <csignal>
 
 #include "cli/command.hpp"
 #include "cli/log.hpp"
@@ -20,6 +21,11 @@ void draw_progress(double done, double seconds) {
   const int filled = static_cast<int>(done * width);
   fmt::print(stderr, "\r[{:#<{}}{:.<{}}] {:3.0f}%  {:.0f} s left\033[K", "", filled, "", width - filled, done * 100,
              seconds * (1 - done) / done);
+}
+
+bool is_ignored(int signal) {
+  struct sigaction action = {};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 void require_bound_ports(const Graph& graph) {
@@ -37,6 +43,7 @@ Outcome attend(Flowgraph& graph, double seconds) {
   host::report_crashes();
   boost::asio::io_context events(1);
   boost::asio::signal_set signals(events, SIGINT, SIGTERM);
+  if (!is_ignored(SIGHUP)) signals.add(SIGHUP);  // The terminal has gone; nohup says to go on.
   int caught = 0;
   signals.async_wait([&](const boost::system::error_code&, int signal) {
     caught = signal;

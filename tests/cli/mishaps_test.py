@@ -103,6 +103,15 @@ class Mishaps(CommandCase):
         self.assertGreater(len(back), 800)
         self.assertEqual(back, SAMPLES[: len(back)])
 
+    def test_a_closed_terminal_closes_files_whole(self) -> None:
+        self.addCleanup(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
+        running = self.start(self.graph("x: {box: read, path: in.f32, rate: 8000}, slow: {box: pace}, y: {box: write, path: out.wav}", "x -> slow -> y"))
+        self.wait_until(lambda: Path("out.wav").exists() and Path("out.wav").stat().st_size > 1000)
+        running.send_signal(signal.SIGHUP)
+        self.assertEqual(running.wait(), 129)
+        sound = Path("out.wav").read_bytes()
+        self.assertEqual(int.from_bytes(sound[4:8], "little"), len(sound) - 8)
+
     def test_a_killed_npy_is_read_with_a_warning(self) -> None:
         running = self.start(self.graph("x: {box: read, path: in.f32, rate: 8000}, slow: {box: pace}, y: {box: write, path: out.npy}", "x -> slow -> y"))
         self.wait_until(lambda: Path("out.npy").exists() and Path("out.npy").stat().st_size > 1000)

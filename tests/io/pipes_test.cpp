@@ -80,7 +80,10 @@ TEST_CASE_FIXTURE(Scratch, "formats with headers come through a pipe") {
     CAPTURE(format);
     give("write, path: a, format: " + format, values, {2});
     mkfifo(format.c_str(), 0600);
-    const std::jthread feeder([&] { save(format, load("a")); });
+    const std::jthread feeder([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(150));  // The reader must wait for a writer that is late.
+      save(format, load("a"));
+    });
     CHECK(
         take(std::string("read, path: ").append(format).append(", format: ").append(format).append(", channels: 2")) ==
         values);

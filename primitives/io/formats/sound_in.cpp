@@ -27,7 +27,8 @@ class SoundFile {
       SF_VIRTUAL_IO calls{length, seek, read, nullptr, tell};
       handle_.reset(sf_open_virtual(&calls, SFM_READ, &info, this));
     } else {
-      file_->wait(POLLIN);
+      while (!file_->wait(POLLIN)) {  // A FIFO reads as ended until its writer comes.
+      }
       file_->set_blocking(true);
       handle_.reset(sf_open_fd(file_->descriptor(), SFM_READ, &info, SF_FALSE));
       file_->set_blocking(false);

@@ -133,10 +133,10 @@ void File::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) refuse_with_errno(name_);
 }
 
-void File::wait(short events) const {
+bool File::wait(short events) const {
   pollfd ready{descriptor_, events, 0};
   constexpr int most_milliseconds = 50;
-  poll(&ready, 1, most_milliseconds);
+  return poll(&ready, 1, most_milliseconds) > 0;
 }
 
 bool File::set_blocking(bool blocking) {

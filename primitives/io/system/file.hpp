@@ -55,8 +55,8 @@ class File {
   /// Reports what only closing finds, such as a full network disk.
   void close();
 
-  /// Blocks until one of these `poll` events, or for a short while.
-  void wait(short events) const;
+  /// Blocks until one of these `poll` events, or for a short while. False if none came.
+  bool wait(short events) const;
   /// True if that is a change.
   bool set_blocking(bool blocking);
 
