@@ -146,8 +146,10 @@ void Engine::start(const std::function<void()>& on_end) {
   begin();
   if (plan_.threads > 1) schedule_tasks_on(&pool_);  // Not sooner, since Reset has no threads to pin tasks to.
   running_ = plan_.threads;
+  const std::scoped_lock lock(starting_);
   for (int index = 0; index < plan_.threads; ++index)
     threads_.emplace_back([this, index, on_end] {
+      std::unique_lock{starting_}.unlock();
       work(index);
       if (--running_ > 0) return;
       ended_at_ = nanoseconds();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 #include <optional>
 #include <thread>
 
@@ -110,6 +111,7 @@ class Engine {
   std::deque<Worker> workers_;
   std::deque<RemotePart> remotes_;
   std::vector<std::thread> threads_;
+  std::mutex starting_;  ///< Holds the workers back until all have been made, which allocates.
   std::atomic<int> running_ = 0;
   int64 began_at_ = 0;
   int64 ended_at_ = 0;
