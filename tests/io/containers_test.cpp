@@ -202,6 +202,14 @@ TEST_CASE_FIXTURE(Scratch, "so is a W64, Ogg or compressed WAV file") {
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "a FLAC file that is cut inside a block gives the blocks before") {
+  give("write, bits: 16, path: a.flac", ramp(50'000));
+  const std::string whole = load("a.flac");
+  save("a.flac", whole.substr(0, whole.size() - 3));
+  CHECK(take("read, path: a.flac") == ramp(50'000 / 4096 * 4096));
+  CHECK_MESSAGE(holds(notes, "a.flac: is truncated: it holds 49152 of the 50000 samples"), notes);
+}
+
 TEST_CASE_FIXTURE(Scratch, "a WAV that was streamed with no known length is not called truncated") {
   give("write, bits: 16, path: a.wav", ramp(1000));
   std::string file = load("a.wav");

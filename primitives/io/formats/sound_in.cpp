@@ -44,6 +44,9 @@ class SoundFile {
     return position_;
   }
 
+  /// The decoder has failed with no more of the file to read, as it does in a last block that was cut short.
+  bool is_torn() const { return !failure_ && sf_error(handle()) != 0 && position_ >= file_->size(); }
+
   void check() const {
     if (failure_) std::rethrow_exception(failure_);
     if (!handle_ || sf_error(handle()) != 0) refuse("{}: {}", file_->name(), sf_strerror(handle()));
@@ -96,10 +99,11 @@ class Decompressor : public ByteSource {
     const sf_count_t got = encoding_.is_float()
                                ? sf_readf_float(sound_.handle(), reinterpret_cast<float*>(room.data()), frames)
                                : sf_readf_int(sound_.handle(), integers, frames);
-    sound_.check();
+    torn_ = sound_.is_torn();
+    if (!torn_) sound_.check();
     if (encoding_.spare_bits > 0)
       std::for_each_n(integers, got * channels, [spare = encoding_.spare_bits](int& value) { value >>= spare; });
-    ended_ = got < frames;
+    ended_ = torn_ || got < frames;
     given_ += got;
     return got * channels * sizeof(int);
   }
@@ -110,12 +114,14 @@ class Decompressor : public ByteSource {
     const bool states_length = (info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG && info.frames < SF_COUNT_MAX;
     if (ended_ && states_length && given_ < info.frames)
       notes.push_back(truncation(sound_.file(), given_, info.frames));
+    else if (torn_) notes.push_back(sound_.file().name() + ": is truncated: its last block is torn or damaged");
   }
 
  private:
   SoundFile sound_;
   Encoding encoding_;
   int64 given_ = 0;
+  bool torn_ = false;
 };
 
 std::optional<Encoding> plain_encoding(int format) {
