@@ -8,17 +8,18 @@ namespace {
 using std::ptrdiff_t;
 
 enum class Rows { one, exact, blended };
+constexpr int blend_bits = 24;
 
 /// Where one output's inputs and taps are.
 template <class Real> struct Window {
   const Real* x;
-  const Real* row;
-  Real blend;  ///< The share of the next row.
+  const BankTap<Real>* row;
+  BankTap<Real> blend;  ///< The share of the next row.
 };
 
 template <Rows Kind, class Real> class Walk {
  public:
-  Walk(const Bank& bank, const Real* rows, int width, const Real* in, int phase)
+  Walk(const Bank& bank, const BankTap<Real>* rows, int width, const Real* in, int phase)
       : length(bank.length),
         width(width),
         rows_(rows),
@@ -33,7 +34,9 @@ template <Rows Kind, class Real> class Walk {
   HWY_INLINE Window<Real> here() const {
     if constexpr (Kind != Rows::blended) return {x_, rows_ + ptrdiff_t{length} * (Kind == Rows::one ? 0 : phase_), 0};
     const std::uint64_t place = phase_ * scale_;
-    return {x_, rows_ + (place >> 48) * length, static_cast<Real>(static_cast<int>(place >> 24 & 0xFFFFFF)) * 0x1p-24F};
+    const auto blend =
+        static_cast<BankTap<Real>>(static_cast<int>(place >> (48 - blend_bits) & ((1 << blend_bits) - 1)));
+    return {x_, rows_ + (place >> 48) * length, Q15<Real> ? blend : blend / (1 << blend_bits)};
   }
   HWY_INLINE void step() {
     x_ += whole_;
@@ -60,25 +63,12 @@ template <Rows Kind, class Real> class Walk {
   const int width;
 
  private:
-  const Real* rows_;
+  const BankTap<Real>* rows_;
   const Real* x_;
   ptrdiff_t whole_;
   std::uint32_t part_, up_, phase_;
   std::uint64_t scale_ = 0;
 };
-
-/// Adds up each vector's units, by the same tree wherever it stands, and leaves the totals in order in the first ones.
-template <class Unit, int Count, class V> HWY_INLINE void total(V* sums) {
-  int vectors = Count;
-  WEIR_UNROLLED for (int spread = widest_lanes<Unit>; spread > 1; spread /= 2) {
-    const int partner = vectors > 1 ? 1 : 0;
-    vectors >>= partner;
-    WEIR_UNROLLED for (int i = 0; i < vectors; ++i) {
-      const V low = sums[2 * i], high = sums[2 * i + partner];
-      sums[i] = Add(evens<Unit>(low, high), odds<Unit>(low, high));
-    }
-  }
-}
 
 /// A vector holds neighbouring inputs, of one or two numbers each.
 template <int Width, Rows Kind, class Real> void along_taps(Walk<Kind, Real> walk, Real* out, int count) {
@@ -135,8 +125,52 @@ template <class D, Rows Kind, class Real> void across_channels(Walk<Kind, Real> 
   }
 }
 
+/// The products of a row with `Channels` neighbouring channels of tokens that are `width` apart.
+template <int Channels>
+HWY_INLINE void sum_exactly(const int* row, int length, const int16* x, ptrdiff_t width, int64* sums) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  if (width == Channels) {
+    const Widest<int> d;
+    const hn::Repartition<std::int64_t, Widest<int>> wide;
+    const auto odd = [](auto v) { return Reverse2(Widest<int>(), v); };
+    auto even_sum = Zero(wide), odd_sum = even_sum;
+    for (const int* end = row + length; row != end;
+         row += lanes_of<Widest<int>> / Channels, x += lanes_of<Widest<int>>) {
+      const auto samples = PromoteTo(d, LoadU(hn::Rebind<int16, Widest<int>>(), x));
+      const auto h = Channels == 1 ? LoadU(d, row) : BitCast(d, PromoteTo(wide, LoadU(hn::Half<Widest<int>>(), row)));
+      even_sum += MulEven(samples, h), odd_sum += MulEven(odd(samples), Channels == 1 ? odd(h) : h);
+    }
+    sums[0] = GetLane(SumOfLanes(wide, Channels == 1 ? even_sum + odd_sum : even_sum));
+    if (Channels == 2) sums[Channels - 1] = GetLane(SumOfLanes(wide, odd_sum));
+    return;
+  }
+#endif
+  int64 own[Channels] = {};
+  for (const int* end = row + length; row != end; ++row, x += width)
+    WEIR_UNROLLED for (int c = 0; c < Channels; ++c) own[c] += int64{*row} * x[c];
+  WEIR_UNROLLED for (int c = 0; c < Channels; ++c) sums[c] = own[c];
+}
+
+template <int Channels, Rows Kind> void exact_outputs(Walk<Kind, int16> walk, int16* out, int count) {
+  for (; count > 0; --count, walk.step()) {
+    const Window<int16> window = walk.here();
+    for (const int16* x = window.x; x != window.x + walk.width; x += Channels) {
+      int64 near[Channels], far[Channels];
+      sum_exactly<Channels>(window.row, walk.length, x, walk.width, near);
+      if (Kind == Rows::blended) sum_exactly<Channels>(window.row + walk.length, walk.length, x, walk.width, far);
+      WEIR_UNROLLED for (int c = 0; c < Channels; ++c) {
+        const int64 sum = near[c] + (Kind == Rows::blended ? ((far[c] - near[c]) >> blend_bits) * window.blend : 0);
+        *out++ = saturate16((sum + (1 << bank_tap_bits >> 1)) >> bank_tap_bits);
+      }
+    }
+  }
+}
+
 template <Rows Kind, class Real> void walk_outputs(const Walk<Kind, Real>& walk, Real* out, int count) {
-  if constexpr (widest_lanes<Real> > 1) {
+  if constexpr (Q15<Real>) {
+    if (has_vectors && walk.width % 2 == 0) exact_outputs<2>(walk, out, count);
+    else exact_outputs<1>(walk, out, count);
+  } else if constexpr (widest_lanes<Real> > 1) {
     if (walk.width == 1) return along_taps<1>(walk, out, count);
     if (walk.width >= widest_lanes<Real>) return across_channels<Widest<Real>>(walk, out, count);
     if constexpr (sizeof(Real) == sizeof(float)) {
@@ -152,7 +186,8 @@ template <Rows Kind, class Real> void walk_outputs(const Walk<Kind, Real>& walk,
 }  // namespace
 
 template <class Real>
-void apply_bank(const Bank& bank, const Real* rows, int width, const Real* in, int phase, Real* out, int count) {
+void apply_bank(const Bank& bank, const BankTap<Real>* rows, int width, const Real* in, int phase, Real* out,
+                int count) {
   if (bank.steps > 0) walk_outputs(Walk<Rows::blended, Real>(bank, rows, width, in, phase), out, count);
   else if (bank.up > 1) walk_outputs(Walk<Rows::exact, Real>(bank, rows, width, in, phase), out, count);
   else walk_outputs(Walk<Rows::one, Real>(bank, rows, width, in, phase), out, count);
@@ -160,5 +195,6 @@ void apply_bank(const Bank& bank, const Real* rows, int width, const Real* in, i
 
 template void apply_bank(const Bank&, const float*, int, const float*, int, float*, int);
 template void apply_bank(const Bank&, const double*, int, const double*, int, double*, int);
+template void apply_bank(const Bank&, const int*, int, const int16*, int, int16*, int);
 
 }  // namespace weir::kernels

@@ -2,12 +2,16 @@
 // inputs, and rates with long periods.
 #pragma once
 
-#include <weir/numbers.hpp>
+#include "primitives/filters/sample.hpp"
 
 namespace weir::kernels {
 
 /// A row's length is a multiple of this.
 inline constexpr int bank_row_multiple = 16;
+
+/// Taps for int16 have this many fractional bits. Their sums are exact, and rounded once.
+inline constexpr int bank_tap_bits = 30;
+template <class Real> using BankTap = std::conditional_t<Q15<Real>, int, Real>;
 
 /// Outputs lie `down / up` tokens apart. One that lies `phase / up` after token i is sum(row[k] * x[i + k]).
 struct Bank {
@@ -20,8 +24,9 @@ struct Bank {
   int rows() const { return steps == 0 ? up : steps + 1; }
 };
 
-/// Gives `count` tokens of `width` numbers, the first of them at `phase` after `in[0]`. Float or double.
+/// Gives `count` tokens of `width` numbers, the first of them at `phase` after `in[0]`. Float, double or int16.
 template <class Real>
-void apply_bank(const Bank& bank, const Real* rows, int width, const Real* in, int phase, Real* out, int count);
+void apply_bank(const Bank& bank, const BankTap<Real>* rows, int width, const Real* in, int phase, Real* out,
+                int count);
 
 }  // namespace weir::kernels

@@ -13,8 +13,9 @@ template <class T> struct correlate : FirBox<T> {
   Table<T> pattern;  ///< What to look for.
   Constants<T> taps;
   using Base = FirBox<T>;
-  using Base::in, Base::out, Base::plan, Base::work, Base::vector_only_roots, Base::vector_only_tiles;
-  WEIR_MEMBERS(in, out, pattern, taps, plan, work, vector_only_roots, vector_only_tiles);
+  using Base::in, Base::out, Base::plan, Base::work, Base::vector_only_forms, Base::vector_only_roots,
+      Base::vector_only_tiles;
+  WEIR_MEMBERS(in, out, pattern, taps, plan, work, vector_only_forms, vector_only_roots, vector_only_tiles);
 
   void Configure(Setup& setup) {
     const int count = pattern.size();

@@ -17,8 +17,9 @@ template <class T> struct fir : FirBox<T> {
   Param<int> up{1};                             ///< Zeros raise the rate by this much before the filter.
   Param<int> down{1};                           ///< One output in this many is kept.
   using Base = FirBox<T>;
-  using Base::in, Base::out, Base::plan, Base::work, Base::vector_only_roots, Base::vector_only_tiles;
-  WEIR_MEMBERS(in, out, taps, up, down, plan, work, vector_only_roots, vector_only_tiles);
+  using Base::in, Base::out, Base::plan, Base::work, Base::vector_only_forms, Base::vector_only_roots,
+      Base::vector_only_tiles;
+  WEIR_MEMBERS(in, out, taps, up, down, plan, work, vector_only_forms, vector_only_roots, vector_only_tiles);
 
   void Configure(Setup& setup) {
     constexpr int most = kernels::most_taps;

@@ -15,6 +15,7 @@ template <class T> struct FirBox : Box {
   Output<kernels::OutputOf<T>> out;
   kernels::FirPlan plan;
   Work<kernels::PartOf<Sample>> work;
+  Constants<kernels::LongFirPlan> vector_only_forms;
   Constants<kernels::LongReal<Sample>> vector_only_roots;
   Work<kernels::LongReal<Sample>> vector_only_tiles;
   mutable kernels::TileState states[filters];
@@ -35,8 +36,12 @@ template <class T> struct FirBox : Box {
 
  private:
   kernels::Fir<Sample> arrays(const kernels::TapOf<Sample>* taps, int k) const {
-    return {taps, work.data() + work.size() / 2 * k, vector_only_roots.data(),
-            vector_only_tiles.data() + vector_only_tiles.size() / 2 * k, states[k]};
+    return {taps,
+            work.data() + work.size() / 2 * k,
+            {vector_only_forms.data(), vector_only_forms.size()},
+            vector_only_roots.data(),
+            vector_only_tiles.data() + vector_only_tiles.size() / 2 * k,
+            states[k]};
   }
   kernels::Fir<Sample> part(int k) const
     requires(filters == 2)

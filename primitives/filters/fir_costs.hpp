@@ -22,6 +22,12 @@ inline double convolve_cost(double taps, int up, int down, int width) {
   return width * (products * weir::max(1.15, 8 / firings) + 0.06 * transposed);
 }
 
+/// One firing of `q15_products`, for all its phases.
+inline double q15_cost(double taps, int up, int down, int width) {
+  if (up == 1 && down == 1) return (width <= 2 ? 0.005 : 0.009) * taps * width;
+  return (0.009 * taps + (width <= 2 ? 0.6 * up : 0.3 * down)) * width;
+}
+
 /// One output of `apply_bank`.
 inline double bank_cost(const Bank& bank, int width) {
   const double loads = bank.steps > 0 ? 4.5 : bank.up > 1 ? 3.2 : 2.1;

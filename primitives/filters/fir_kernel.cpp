@@ -71,18 +71,17 @@ void load_q15(FirPlan& plan, const float* taps, int16* rows) {
 
 void filter_q15(const FirPlan& plan, const int16* rows, const int16* in, int16* out, int firings) {
   const int width = plan.width, up = plan.up, down = plan.down;
-  Q15Products products{rows, plan.row, plan.shift, plan.run, width, 1, 1};
+  Q15Products products{rows, plan.row, plan.shift, plan.run, width, 1, 1, 1};
   in -= ptrdiff_t{plan.row - 1} * width;
   if (up == 1 && down == 1) return q15_products(products, in, out, firings * width);
   const bool by_tokens = width >= 32;
-  if (!by_tokens) products.x_step = down * width, products.y_step = up * width;
+  if (!by_tokens) products.x_step = down * width, products.y_step = up * width, products.channels = width;
   for (int output = 0, phase = 0; output < up; ++output, out += width) {
     products.taps = rows + phase * plan.row;
     if (by_tokens)
       for (ptrdiff_t n = 0; n < firings; ++n)
         q15_products(products, in + n * down * width, out + n * up * width, width);
-    else
-      for (int channel = 0; channel < width; ++channel) q15_products(products, in + channel, out + channel, firings);
+    else q15_products(products, in, out, firings);
     phase += down;
     in += ptrdiff_t{phase / up} * width;
     phase %= up;
@@ -123,13 +122,14 @@ template <class T> void load_taps(FirPlan& plan, const Fir<T>& fir) {
       arrange(plan, fir.work + part * plan.up * plan.row, [&](int k) { return parts(fir.taps + k)[part]; });
   }
   if constexpr (may_be_long<T>)
-    if (plan.long_form.levels > 0) load_long(plan, fir);
+    for (const LongFirPlan& form : fir.forms) load_long(plan, form, fir);
 }
 
 template <class T>
 void filter(const FirPlan& plan, const Fir<T>& fir, int64 position, const T* in, T* out, int firings) {
   if constexpr (may_be_long<T>)
-    if (plan.long_form.levels > 0) return filter_long(plan, fir, position, in, out, firings);
+    for (int k = fir.forms.size() - 1; k >= 0; --k)
+      if (firings >= fir.forms[k].least_call) return filter_long(plan, fir.forms[k], fir, position, in, out, firings);
   if constexpr (Q15<T>) {
     filter_q15(plan, fir.work, parts(in), parts(out), firings);
   } else {

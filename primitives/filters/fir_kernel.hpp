@@ -23,7 +23,6 @@ struct FirPlan {
   int row = 0;       ///< Above 0, the taps are kept at the start of `work` as a row of this length for each phase.
   int spare_at = 0;  ///< Room in `work` for one firing's outputs, for complex taps.
   int chunk = 0;     ///< For `RealToComplex`: the firings that each filter has room for there; a power of two.
-  LongFirPlan long_form;
 
   // These follow the taps' values.
   bool imaginary = false;
@@ -37,6 +36,7 @@ struct FirPlan {
 template <class T> struct Fir {
   const TapOf<T>* taps;
   PartOf<T>* work;
+  Span<const LongFirPlan> forms;  ///< For ever larger calls.
   const LongReal<T>* roots;
   LongReal<T>* tiles;
   TileState& state;
@@ -60,9 +60,10 @@ void load_taps(FirPlan& plan, const complex* taps, const Fir<float> (&filters)[2
 void filter(const FirPlan& plan, const Fir<float> (&filters)[2], int64 position, const float* in, complex* out,
             int firings);
 
-// The same two for a plan with a long form.
-template <class T> void load_long(FirPlan& plan, const Fir<T>& fir);
+// The same two for a long form.
+template <class T> void load_long(const FirPlan& plan, const LongFirPlan& form, const Fir<T>& fir);
 template <class T>
-void filter_long(const FirPlan& plan, const Fir<T>& fir, int64 position, const T* in, T* out, int firings);
+void filter_long(const FirPlan& plan, const LongFirPlan& form, const Fir<T>& fir, int64 position, const T* in, T* out,
+                 int firings);
 
 }  // namespace weir::kernels

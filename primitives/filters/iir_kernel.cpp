@@ -14,9 +14,8 @@ template <class V> struct Lanes {
   V b0, b1, b2, a1, a2, x1, x2, y1, y2;
 
   /// The latest output comes in last, so the next sample waits for one multiply-add only.
-  HWY_INLINE V output(V x) const {
-    return NegMulAdd(a1, y1, NegMulAdd(a2, y2, MulAdd(b0, x, MulAdd(b1, x1, b2 * x2))));
-  }
+  HWY_INLINE V output(V x) const { return NegMulAdd(a1, y1, without_latest(x)); }
+  HWY_INLINE V without_latest(V x) const { return NegMulAdd(a2, y2, MulAdd(b0, x, MulAdd(b1, x1, b2 * x2))); }
   HWY_INLINE void remember(V x, V y) { x2 = x1, x1 = x, y2 = y1, y1 = y; }
 };
 
@@ -46,7 +45,13 @@ template <class D, class Real> int across_channels(const Patch<Real>& patch, int
       Lanes<hn::Vec<D>> lanes{Set(d, b0), Set(d, b1), Set(d, b2), Set(d, a1), Set(d, a2),
                               recall(0),  recall(1),  recall(2),  recall(3)};
       const ptrdiff_t stride = patch.stride, end = patch.count * stride;
-      for (ptrdiff_t at = 0; at != end; at += stride) {
+      const bool in_two_chains = has_vectors && a1 == 0 && patch.sections.size() == 1;
+      _Pragma("GCC unroll 2") for (ptrdiff_t at = 0; in_two_chains && at != end; at += stride) {
+        const auto x = LoadU(d, in + at), y = lanes.without_latest(x);
+        lanes.remember(x, y);
+        StoreU(y, d, out + at);
+      }
+      for (ptrdiff_t at = 0; !in_two_chains && at != end; at += stride) {
         const auto x = LoadU(d, in + at), y = lanes.output(x);
         lanes.remember(x, y);
         StoreU(y, d, out + at);

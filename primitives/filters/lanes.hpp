@@ -2,8 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "primitives/math/complex_pack.hpp"
+
+// GCC would unroll a short loop first, and then fail to vectorise it.
+#ifdef __clang__
+#define WEIR_AS_VECTORS
+#else
+#define WEIR_AS_VECTORS _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
 
 namespace weir::kernels {
 
@@ -13,6 +21,7 @@ struct PlainDouble {
     double value;
 
     friend Lane operator*(Lane a, Lane b) { return {a.value * b.value}; }
+    friend double GetLane(Lane a) { return a.value; }
     friend Lane Add(Lane a, Lane b) { return {a.value + b.value}; }
     friend Lane Sub(Lane a, Lane b) { return {a.value - b.value}; }
     friend Lane MulAdd(Lane a, Lane b, Lane c) { return {c.value + a.value * b.value}; }
@@ -34,6 +43,7 @@ template <> inline constexpr int lanes_of<PlainDouble> = 1;
 template <class T> inline constexpr int widest_lanes = lanes_of<Widest<T>>;
 /// False on a microcontroller, where code and stack should stay small.
 inline constexpr bool has_vectors = widest_lanes<float> > 1;
+template <class T> inline constexpr bool has_32_registers = HWY_ARCH_ARM_A64 || widest_lanes<T> * sizeof(T) == 64;
 
 /// Stops GCC from loading a vector again for each instruction that uses it.
 template <class V> HWY_INLINE V in_register(V vector) {
@@ -52,6 +62,43 @@ template <class Unit, class V> HWY_INLINE V evens(V low, V high) {
 template <class Unit, class V> HWY_INLINE V odds(V low, V high) {
   const hn::Repartition<Unit, hn::DFromV<V>> units;
   return BitCast(hn::DFromV<V>(), ConcatOdd(units, BitCast(units, high), BitCast(units, low)));
+}
+
+/// Adds up each vector's units, by the same tree wherever it stands, and leaves the totals in order in the first ones.
+template <class Unit, int Count, class V> HWY_INLINE void total(V* sums) {
+  int vectors = Count;
+  WEIR_UNROLLED for (int spread = widest_lanes<Unit>; spread > 1; spread /= 2) {
+    const int partner = vectors > 1 ? 1 : 0;
+    vectors >>= partner;
+    WEIR_UNROLLED for (int i = 0; i < vectors; ++i) {
+      const V low = sums[2 * i], high = sums[2 * i + partner];
+      sums[i] = Add(evens<Unit>(low, high), odds<Unit>(low, high));
+    }
+  }
+}
+
+/// Lane i is lane `Index(i)` of `low` followed by `high`.
+template <auto Index, class V> HWY_INLINE V picked(V low, V high) {
+  return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
+    return V{__builtin_shufflevector(low.raw, high.raw, Index(Lane)...)};
+  }(std::make_integer_sequence<int, lanes_of<hn::DFromV<V>>>());
+}
+
+/// Takes lanes from `a` and `b` in turn, from the lower halves (0) or the upper (1).
+template <int Half, class V> HWY_INLINE V zipped(V a, V b) {
+  constexpr int lanes = lanes_of<hn::DFromV<V>>;
+  return picked<[](int i) { return i % 2 * lanes + (Half * lanes + i) / 2; }>(a, b);
+}
+
+/// The vector that starts at lane `First` of `low`, and runs on into `high`.
+template <int First, class V> HWY_INLINE V slid(V low, V high) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // GCC would load a vector of indices.
+  constexpr int words = First * sizeof(hn::TFromV<V>) / 4;
+  if constexpr (sizeof(V) == 64)
+    return V{decltype(low.raw)(_mm512_alignr_epi32(__m512i(high.raw), __m512i(low.raw), words))};
+#endif
+  return picked<[](int i) { return First + i; }>(low, high);
 }
 
 /// Transposes a square of units: `row(i)` gives row i, and `column(i, vector)` takes column i.

@@ -1,72 +1,100 @@
 #include "primitives/filters/moving_mean_kernel.hpp"
 
-#include <cstddef>
-
 #include "primitives/filters/convolve_kernel.hpp"
 #include "primitives/filters/lanes.hpp"
-
-// GCC would unroll a short loop first, and then fail to vectorise it.
-#ifdef __clang__
-#define WEIR_AS_VECTORS
-#else
-#define WEIR_AS_VECTORS _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
-#endif
 
 namespace weir::kernels {
 namespace {
 
 using std::ptrdiff_t;
 
-/// Numbers, which lie in rows of one group each.
-template <class Real, class Row> struct Block {
-  Real* __restrict tails;
-  double* __restrict heads;
-  Row row;
-  double scale;
+/// Some neighbouring columns of a block, whose numbers lie in rows of one group each. Their running sums are doubles.
+template <class Real, int Lanes> struct Columns {
+  static constexpr Capped<Real, Lanes> reals{};
+  static constexpr Capped<double, Lanes> doubles{};
 
   /// `out` holds the sums that no whole group covers.
-  void advance(ptrdiff_t place, const Real* __restrict groups, Real* __restrict out, ptrdiff_t count) const {
-    const auto add = [&](ptrdiff_t column, ptrdiff_t now) __attribute__((always_inline)) {
-      double* __restrict head = heads + column;
-      Real* __restrict tail = tails + place;
-      WEIR_AS_VECTORS for (ptrdiff_t i = 0; i < now; ++i) {
-        head[i] += groups[i];
-        out[i] = static_cast<Real>((head[i] + out[i]) * scale) + tail[i];
-        tail[i] = groups[i];
-      }
-      place += now, groups += now, out += now, count -= now;
-    };
-    if (const ptrdiff_t column = place % row; column > 0) add(column, weir::min(count, row - column));
-    while (count >= row) add(0, row);
-    add(0, count);
+  static void advance(double* heads, Real* tails, const Real* groups, Real* out, ptrdiff_t row, ptrdiff_t end,
+                      double scale) {
+    auto head = LoadU(doubles, heads);
+    for (ptrdiff_t at = 0; at < end; at += row) {
+      const auto group = LoadU(reals, groups + at);
+      head = Add(head, widened(group));
+      StoreU(Add(scaled(Add(head, widened(LoadU(reals, out + at))), scale), LoadU(reals, tails + at)), reals, out + at);
+      StoreU(group, reals, tails + at);
+    }
+    StoreU(head, doubles, heads);
   }
 
-  HWY_INLINE void turn_row(Real* tail) const {
-    double* head = heads;
-    asm volatile("" : "+r"(head));  // Else GCC keeps each sum in a scalar register of its own.
-    const ptrdiff_t length = row;
-    WEIR_AS_VECTORS for (ptrdiff_t i = 0; i < length; ++i) {
-      const Real group = tail[i];
-      tail[i] = static_cast<Real>(head[i] * scale);
-      head[i] += group;
+  /// Turns each group into the sum of those after it.
+  static void turn(double* heads, Real* tails, ptrdiff_t row, ptrdiff_t end, double scale) {
+    auto head = LoadU(doubles, heads);
+    for (ptrdiff_t at = end - row; at >= 0; at -= row) {
+      const auto group = LoadU(reals, tails + at);
+      StoreU(scaled(head, scale), reals, tails + at);
+      head = Add(head, widened(group));
+    }
+    StoreU(head, doubles, heads);
+  }
+
+ private:
+  static HWY_INLINE auto widened(auto vector) {
+    if constexpr (std::is_same_v<Real, double>) return vector;
+    else if constexpr (Lanes == 1) return Set(doubles, GetLane(vector));
+    else return PromoteTo(doubles, vector);
+  }
+  static HWY_INLINE auto scaled(auto sum, double scale) {
+    const auto mean = sum * Set(doubles, scale);
+    if constexpr (std::is_same_v<Real, double>) return mean;
+    else if constexpr (Lanes == 1) return Set(reals, static_cast<Real>(GetLane(mean)));
+    else return DemoteTo(reals, mean);
+  }
+};
+
+/// Calls `step(Columns, column)` for columns `first` to `end`, as many at a time as will go.
+template <class Real, int Lanes = widest_lanes<double>, class Step>
+HWY_INLINE void each_column(ptrdiff_t first, ptrdiff_t end, Step step) {
+  for (; first + Lanes <= end; first += Lanes) step(Columns<Real, Lanes>(), first);
+  if constexpr (Lanes > 1) each_column<Real, Lanes / 2>(first, end, step);
+}
+
+template <class Real> struct Block {
+  Real* tails;
+  double* heads;
+  ptrdiff_t row;
+  double scale;
+
+  void advance(ptrdiff_t place, const Real* groups, Real* out, ptrdiff_t count) const {
+    for (ptrdiff_t first = place % row, now = 0; count > 0;
+         first = 0, place += now, groups += now, out += now, count -= now) {
+      // Either whole rows, or part of one.
+      now = first > 0 || count < row ? weir::min(count, row - first) : count - count % row;
+      each_column<Real>(0, weir::min(now, row), [&](auto columns, ptrdiff_t at) {
+        columns.advance(heads + first + at, tails + place + at, groups + at, out + at, row, now - at, scale);
+      });
     }
   }
 
   void end(ptrdiff_t size) const {
     __builtin_memset(heads, 0, row * sizeof(double));
-    for (Real* tail = tails + size; tail != tails;) turn_row(tail -= row);
+    // A few rows at a time, so that each column finds them in the cache.
+    for (const ptrdiff_t most = weir::max<ptrdiff_t>(2048 / row, 4) * row; size > 0; size -= most) {
+      const ptrdiff_t now = weir::min(size, most);
+      each_column<Real>(0, row, [&](auto columns, ptrdiff_t at) {
+        columns.turn(heads + at, tails + size - now + at, row, now, scale);
+      });
+    }
     __builtin_memset(heads, 0, row * sizeof(double));
   }
 };
 
 /// Without `out`, it only brings the sums up to date.
-template <class Real, class Row>
-void run_blocks(const MovingMean<Real>& mean, Row row, int place, const Real* in, Real* out, int count) {
+template <class Real> void run_blocks(const MovingMean<Real>& mean, int place, const Real* in, Real* out, int count) {
   constexpr int room = has_vectors ? 1024 : 32;
   alignas(has_vectors ? 64 : 8) Real groups[room], unwanted[room];
-  const int width = mean.width, group = row / width, rest = mean.length % group;
+  const int width = mean.width, group = mean_group(width), row = group * width, rest = mean.length % group;
   const ptrdiff_t size = ptrdiff_t{mean.length - rest} * width, step = group > 1 ? room / row * row : room;
-  const Block<Real, Row> block{mean.tails, mean.heads, row, 1.0 / mean.length};
+  const Block<Real> block{mean.tails, mean.heads, row, 1.0 / mean.length};
   const Real one = 1;
   const auto sum = [&](int tokens, const Real* x, Real* y, int numbers) {
     convolve<Real>({.taps = &one, .count = tokens, .width = width, .tap_step = 0}, x, y, numbers / width);
@@ -91,13 +119,8 @@ template <class Real> void MovingMean<Real>::run(int64 position, const Real* in,
     return convolve({.taps = &tap, .count = length, .width = width, .tap_step = 0}, in, out, count);
   }
   const int group = mean_group(width), block = length - length % group, place = static_cast<int>(position % block);
-  const auto run_rows = [&](auto row) {
-    if (position != next)
-      run_blocks<Real>(*this, row, 0, in - ptrdiff_t{block + place} * width, nullptr, block + place);
-    run_blocks(*this, row, place, in, out, count);
-  };
-  if (group * width == 16) run_rows(std::integral_constant<ptrdiff_t, 16>());
-  else run_rows(ptrdiff_t{group} * width);
+  if (position != next) run_blocks<Real>(*this, 0, in - ptrdiff_t{block + place} * width, nullptr, block + place);
+  run_blocks(*this, place, in, out, count);
   next = position + count;
 }
 

@@ -7,10 +7,10 @@
 namespace weir::kernels {
 
 /// A short window is quicker as a plain filter.
-constexpr bool sums_in_blocks(int length, int64 width) { return length > (width >= 2 ? 32 : 64); }
+constexpr bool sums_in_blocks(int length, int64 width) { return length > (width >= 4 ? 32 : width >= 2 ? 48 : 80); }
 
 /// Tokens in a group.
-constexpr int mean_group(int64 width) { return width >= 16 ? 1 : static_cast<int>(16 / width); }
+constexpr int mean_group(int64 width) { return width >= 8 ? 1 : static_cast<int>(8 / width); }
 
 template <class Real> struct MovingMean {
   int length;

@@ -17,6 +17,7 @@ struct Q15Products {
   int x_stride;
   int x_step;
   int y_step;
+  int channels;  ///< The same is done from x + 1 to y + 1, and so on, this many times in all.
 };
 
 /// Gives y for n < count, and reads only the x that the formula names.

@@ -25,7 +25,7 @@ template <class T> struct resample : Box {
   Param<double> attenuation{98};  ///< The depth of the stopband, and of the passband's ripple, in decibels.
   kernels::ResamplePlan plan;
   bool varies = false;
-  Constants<Part> taps;
+  Constants<kernels::BankTap<Part>> taps;
   Work<Part> cache;
   mutable kernels::Thinned held;
   WEIR_MEMBERS(in, out, to, passband, stopband, attenuation, plan, varies, taps, cache);
@@ -39,6 +39,6 @@ template <class T> struct resample : Box {
     if (varies) produce(out, made);
   }
 };
-WEIR_BOX(resample, float, complex, double);
+WEIR_BOX(resample, float, complex, double, int16, complex16);
 
 }  // namespace weir::boxes

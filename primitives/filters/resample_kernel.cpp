@@ -48,10 +48,12 @@ template <class Real> int Resampler<Real>::run(int64 first, const Real* in, int 
     __builtin_memcpy(out, in, count * width * sizeof(Real));
     return count;
   }
-  if (plan.convolves) {
-    convolve({taps, bank.length * bank.up, bank.up, bank.down, plan.width}, in + bank.length / 2 * width, out,
-             count / plan.down);
-    return count / plan.down * plan.up;
+  if constexpr (!Q15<Real>) {
+    if (plan.convolves) {
+      convolve({taps, bank.length * bank.up, bank.up, bank.down, plan.width}, in + bank.length / 2 * width, out,
+               count / plan.down);
+      return count / plan.down * plan.up;
+    }
   }
   const int64 start = plan.outputs_before(first), end = plan.outputs_before(first + count);
   const bool thins = plan.thin.down > 1;
@@ -69,5 +71,6 @@ template <class Real> int Resampler<Real>::run(int64 first, const Real* in, int 
 
 template struct Resampler<float>;
 template struct Resampler<double>;
+template struct Resampler<int16>;
 
 }  // namespace weir::kernels

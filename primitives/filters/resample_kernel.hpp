@@ -29,7 +29,7 @@ struct Thinned {
 
 template <class Real> struct Resampler {
   const ResamplePlan& plan;
-  const Real* taps;
+  const BankTap<Real>* taps;
   Real* cache;
   Thinned& held;
 

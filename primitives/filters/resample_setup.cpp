@@ -77,12 +77,13 @@ ResamplePlan quickest_plan(const ResamplePlan& rates, const Bands& bands, int fl
   return best;
 }
 
-template <class Real> void fill_rows(const Bank& bank, const design::KaiserSinc& filter, bool convolves, Real* taps) {
+template <class Tap> void fill_rows(const Bank& bank, const design::KaiserSinc& filter, bool convolves, Tap* taps) {
   for (int row = 0; row < bank.rows(); ++row) {
     const double offset = static_cast<double>(row) / (bank.steps == 0 ? bank.up : bank.steps);
     for (int k = 0, half = bank.length / 2; k < bank.length; ++k) {
       const int at = convolves ? row + (bank.length - 1 - k) * bank.up : row * bank.length + k;
-      taps[at] = static_cast<Real>(filter(offset + half - 1 - k));
+      const double tap = filter(offset + half - 1 - k);
+      taps[at] = static_cast<Tap>(std::is_integral_v<Tap> ? std::round(std::ldexp(tap, bank_tap_bits)) : tap);
     }
   }
 }
@@ -113,12 +114,12 @@ template <class T> void resample<T>::Configure(Setup& setup) {
   setup.conduct.only_delays = more == 1;
   if (more == 1) return;
 
-  const int floats = plan.width * sizeof(Part) / sizeof(float);
-  plan = quickest_plan(plan, bands, floats, !varies);
+  const int floats = plan.width * (std::is_same_v<Part, float> ? 1 : 2);
+  plan = quickest_plan(plan, bands, floats, !varies && !Q15<T>);
   const int64 in_rows = int64{plan.bank.rows()} * plan.bank.length;
   setup.require(in_rows + plan.thin.length <= largest_table && plan.reach() <= 1 << 28, passband,
                 "is too near the stopband for these rates");
-  Part* table = setup.fill(taps, in_rows + plan.thin.length);
+  auto* table = setup.fill(taps, in_rows + plan.thin.length);
   fill_rows(plan.bank, bands.thinned(plan.thin.down).filter(), plan.convolves, table);
   if (plan.thin.down > 1) {
     fill_rows(plan.thin, bands.for_thinning(plan.thin.down).filter(), false, table + in_rows);
@@ -139,5 +140,7 @@ template <class T> void resample<T>::Configure(Setup& setup) {
 template struct resample<float>;
 template struct resample<complex>;
 template struct resample<double>;
+template struct resample<int16>;
+template struct resample<complex16>;
 
 }  // namespace weir::boxes

@@ -69,12 +69,12 @@ Row fir_row(Element element, FirShape shape, const Numbers& taps) {
 }
 
 void add_fir(Rows& rows) {
-  const FirShape shapes[] = {{1, 1, 1, 1, 100},    {3, 1, 1, 1, 531},       {67, 1, 1, 1, 700},
-                             {21, 1, 1, 3, 200},   {9, 1, 1, 37, 40},       {128, 1, 10, 1, 3001},
-                             {47, 3, 2, 1, 601},   {160, 5, 7, 1, 1500},    {2, 5, 1, 1, 90},
-                             {40, 2, 3, 3, 400},   {19, 4, 6, 35, 50},      {400, 1, 97, 1, 2500},
-                             {90, 1, 61, 5, 900},  {700, 160, 147, 1, 500}, {1100, 1, 1, 1, 1500},
-                             {500, 1, 1, 2, 2300}, {1500, 2, 3, 1, 7000}};
+  const FirShape shapes[] = {
+      {1, 1, 1, 1, 100},     {3, 1, 1, 1, 531},       {67, 1, 1, 1, 700},    {21, 1, 1, 3, 200},
+      {9, 1, 1, 37, 40},     {128, 1, 10, 1, 3001},   {47, 3, 2, 1, 601},    {160, 5, 7, 1, 1500},
+      {2, 5, 1, 1, 90},      {40, 2, 3, 3, 400},      {19, 4, 6, 35, 50},    {400, 1, 97, 1, 2500},
+      {90, 1, 61, 5, 900},   {700, 160, 147, 1, 500}, {1100, 1, 1, 1, 1500}, {500, 1, 1, 2, 2300},
+      {1500, 2, 3, 1, 7000}, {75, 1, 3, 1, 1000},     {301, 1, 1, 1, 4500},  {1300, 3, 5, 2, 1500}};
   for (const FirShape shape : shapes) {
     for (const Element element : {Element::f32, Element::complex, Element::f64})
       rows.push_back(fir_row(element, shape, noise(shape.taps, 2)));
@@ -85,6 +85,11 @@ void add_fir(Rows& rows) {
   }
   for (const FirShape shape : {FirShape{2000, 1, 1, 3, 700}, {3001, 2, 3, 1, 2000}, {9000, 1, 1, 1, 3000}})
     rows.push_back(fir_row(Element::f32, shape, noise(shape.taps, 2)));
+
+  for (const Element element : {Element::i16, Element::complex16})
+    for (const int down : {1, 5})
+      for (const int largest : {100, 1500, 9000})
+        rows.push_back(fir_row(element, {99, 1, down, 1, 700}, whole_noise(99, -largest, largest)));
 
   const Numbers x = samples(Element::i16, 300);
   for (const Numbers& taps : {Numbers{1}, {1, -1}, {0.25, 0.5, 0.25}, {2.5, -0.125}})
@@ -120,6 +125,8 @@ void add_iir(Rows& rows) {
                                             {Element::f32, 23},
                                             {Element::f64, 3},
                                             {Element::i16, 1},
+                                            {Element::i16, 19},
+                                            {Element::complex16, 1},
                                             {Element::complex16, 2}}) {
       const Numbers x = samples(element, channels > 3 ? 150 * channels : 2400), y = sosfilt(sections, x, channels);
       Row row{"iir",
@@ -160,7 +167,11 @@ void add_resample(Rows& rows) {
                         {48001, 20000, Element::f32, 6},
                         {2.4e6, 48000, Element::complex, 1},
                         {1e6, 44100, Element::f32, 3},
-                        {1e6, 3e4 * pi, Element::f32, 17}}) {
+                        {1e6, 3e4 * pi, Element::f32, 17},
+                        {44100, 48000, Element::i16, 1},
+                        {44100, 48001, Element::complex16, 1},
+                        {48001, 20000, Element::i16, 3},
+                        {1e6, 44100, Element::complex16, 2}}) {
     const double lower = std::min(c.rate, c.to);
     const int count = static_cast<int>(200 * c.rate / lower) + 1;
     const auto sampled = [&](double rate, int tokens) {
@@ -168,12 +179,14 @@ void add_resample(Rows& rows) {
         const int token = i / c.channels;
         const double time = token * lower / rate;
         const Number z = std::polar(std::exp(-std::pow((time - 100) / 25, 2)), 2 * time + i % c.channels);
-        return c.element == Element::complex ? z : z.real();
+        return (c.element == Element::complex || c.element == Element::complex16 ? z : z.real()) *
+               (is_q15(c.element) ? 32000.0 : 1);
       });
     };
+    const Numbers x = sampled(c.rate, count);
     rows.push_back({"resample",
                     fmt::format("{{to: {}}}", c.to),
-                    input(c.element, sampled(c.rate, count), c.channels, c.rate),
+                    input(c.element, is_q15(c.element) ? to_q15(x, 1) : x, c.channels, c.rate),
                     {{"out", sampled(c.to, static_cast<int>(std::ceil(count * c.to / c.rate)))}},
                     1e-4});
   }

@@ -142,6 +142,43 @@ class Filters(Comparison):
         x, sections = (noise(20_000) * 16000 + 8000).astype(np.int16), signal.butter(6, 2e-3, fs=1, output="sos")
         np.testing.assert_allclose(run({"box": "iir", "sections": sections.tolist()}, x), signal.sosfilt(sections, x), atol=1)
 
+    def test_q15_sections_are_within_a_count_of_sosfilt(self) -> None:
+        x = np.r_[noise(30_000) * 16000 + 8000, np.full(30_000, -12345)].astype(np.int16)
+        for band, edges in [("lowpass", 5), ("lowpass", 3e3), ("lowpass", 23.9e3), ("highpass", 20), ("highpass", 23e3),
+                            ("bandpass", [300, 9e3]), ("bandpass", [990, 1010]), ("bandstop", [5e3, 5.5e3]), ("bandstop", [480, 17e3])]:
+            for order in (1, 2, 5, 8):
+                sections = signal.butter(order, edges, band, fs=RATE, output="sos")
+                with self.subTest(band=band, edges=edges, order=order):
+                    y = run({"box": "iir", "sections": {"butterworth": edges, "band": band, "order": order}}, x)
+                    np.testing.assert_allclose(y, signal.sosfilt(sections, x).clip(-32768, 32767), atol=1)
+
+    def test_the_worst_input_saturates_q15_sections_and_does_not_wrap_them(self) -> None:
+        sections = signal.cheby1(8, 1, [0.1, 0.12], "bandpass", fs=1, output="sos")
+        x = np.where(signal.sosfilt(sections, impulse(4000))[::-1] > 0, 32767, -32768).astype(np.int16)
+        exact = signal.sosfilt(sections, x)
+        self.assertGreater(exact[-1], 2 * 32768)
+        np.testing.assert_allclose(run({"box": "iir", "sections": sections.tolist()}, x), exact.clip(-32768, 32767), atol=1)
+
+    def test_sections_that_q15_cannot_hold_are_refused(self) -> None:
+        for section, words in [([1, 0, 0, 1, 0, 0.9999999], "time constants"), ([1e5, 0, 0, 1, 0, 0.5], "gain is too high"),
+                               ([1, 0, 0, 1, -0.99999, 0], "gain is too high"), ([1, 0, 0, 1, -1, 0], "unit circle")]:
+            with self.subTest(section), self.assertRaisesRegex(ValueError, words):
+                run({"box": "iir", "sections": [section]}, np.ones(1, np.int16))
+
+    def test_a_slow_q15_dc_block_removes_a_small_offset(self) -> None:
+        y = run({"box": "dc_block", "length": 2e5}, np.full(1_000_000, 20, np.int16))
+        np.testing.assert_allclose(y, 20 * np.exp(-np.arange(len(y)) / 2e5), atol=0.6)
+
+    def test_the_longest_q15_filter_by_fft_is_exact(self) -> None:
+        # The sums cancel, so they stay in range while the transforms are as loud as they can be.
+        random = np.random.default_rng(1)
+        taps, x = np.resize([32700, -32700], 1 << 15) + random.integers(-60, 60, 1 << 15), 32700 + random.integers(-60, 60, 150_000)
+        places = random.integers(0, len(x), 2000)
+        sums = np.array([taps[: n + 1] @ x[n::-1][: len(taps)] for n in places])
+        for granularity in ("500", "1000000"):
+            y = run({"box": "fir", "taps": taps.tolist()}, x.astype(np.int16), "--granularity", granularity)
+            np.testing.assert_array_equal(y[places], ((sums + 16384) >> 15).clip(-32768, 32767))
+
     def test_long_filters_give_the_same_bytes_on_several_threads(self) -> None:
         x = noise(600_000).view(np.complex64)
         for count, up, down in [(16385, 1, 1), (700, 1, 1), (20000, 2, 3), (9000, 1, 50)]:
