@@ -48,6 +48,15 @@ template <class T> struct convert : Box {
   template <class From, class To> void write(int count) const {
     const From* __restrict x = in.template as<From>();
     To* __restrict y = out.template as<To>();
+    if constexpr (std::is_same_v<From, double> && std::is_same_v<To, float>) {
+      // A plain cast is twice as quick, and right unless it gives infinity.
+      int largest = 0;
+      for (int i = 0; i < count; ++i) {
+        y[i] = static_cast<float>(x[i]);
+        largest = weir::max(largest, __builtin_bit_cast(int, kernels::magnitude(y[i])));
+      }
+      if (__builtin_isfinite(__builtin_bit_cast(float, largest))) return;
+    }
     for (int i = 0; i < count; ++i) y[i] = kernels::nearest<To>(x[i]);
   }
 };

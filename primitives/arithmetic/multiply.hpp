@@ -4,6 +4,7 @@
 
 #include "primitives/arithmetic/element_wise.hpp"
 #include "primitives/arithmetic/elements.hpp"
+#include "primitives/arithmetic/q15_products.hpp"
 
 namespace weir::boxes {
 
@@ -26,6 +27,16 @@ template <class T> struct multiply_q15 : OfMany<T> {
   T Each(T a, T b) const { return kernels::shifted_product<15>(a, b); }
 };
 WEIR_BOX(multiply_q15, int16, complex16);
+
+#ifdef WEIR_Q15_PRODUCTS
+// These take the place of the loop over `Each`.
+inline void map_each(multiply<complex16>&, int count, complex16* out, const complex16* a, const complex16* b) {
+  kernels::shifted_products<0>(out, a, b, count);
+}
+inline void map_each(multiply_q15<complex16>&, int count, complex16* out, const complex16* a, const complex16* b) {
+  kernels::shifted_products<15>(out, a, b, count);
+}
+#endif
 
 /// Divides the first input by the second. Where the second is 0 the result is 0, so that silence stays silence.
 ///

@@ -197,12 +197,18 @@ void add_functions(Rows& rows) {
   rows.push_back({"imag", "{}", {{"in", complexes(z)}}, {{"out", im}}});
   rows.push_back({"make_complex", "{}", {{"in0", floats(re)}, {"in1", floats(im)}}, {{"out", z}}});
   rows.push_back({"conj", "{}", {{"in", complexes(z)}}, {{"out", each(z, [](Number v) { return std::conj(v); })}}});
-  const Signal corners = signal(Element::complex16, {{-32768, -32768}, {-32768, 32767}});
-  for (const char* box : {"multiply", "multiply_q15"})
+  constexpr double corners[] = {-32768, -32767, -1, 0, 1, 32767};
+  const auto corner = [&](int i) { return Number(corners[i % 6], corners[i / 6 % 6]); };
+  const Numbers left = generate(36 * 36, corner), right = generate(36 * 36, [&](int i) { return corner(i / 36); });
+  for (const auto& [box, unit] : {std::pair{"multiply", 1.0}, {"multiply_q15", 32768.0}}) {
+    const auto part = [unit](double x) { return std::clamp(std::floor(x / unit + 0.5), -32768.0, 32767.0); };
+    const Numbers products = generate(
+        36 * 36, [&](int i) { return Number(part((left[i] * right[i]).real()), part((left[i] * right[i]).imag())); });
     rows.push_back({box,
                     "{}",
-                    {{"in0", corners}, {"in1", signal(Element::complex16, Numbers(2, {-32768, -32768}))}},
-                    {{"out", {{0, 32767}, {32767, box == std::string("multiply") ? 32767.0 : 1.0}}}}});
+                    {{"in0", signal(Element::complex16, left)}, {"in1", signal(Element::complex16, right)}},
+                    {{"out", products}}});
+  }
   rows.push_back({"conj", "{}", {{"in", signal(Element::complex16, {{1, -32768}})}}, {{"out", {{1, 32767}}}}});
   rows.push_back(
       {"angle", "{}", {{"in", complexes(z)}}, {{"out", each(z, [](Number v) { return std::arg(v); })}}, 2e-7});
