@@ -20,7 +20,7 @@ template <class T> struct cholesky : MatrixBox<T> {
   void Configure(Setup& setup) {
     order = square_order(setup, in);
     this->reserve(setup, {{order, order}}, {order, order}, 1.0 * order * order * (order / 6.0 + 20),
-                  kernels::SmallMatrices<T>::most_in_system);
+                  kernels::SmallMatrices<T>::most_in_factor);
   }
   void Apply() const {
     if (small)

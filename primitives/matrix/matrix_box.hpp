@@ -52,7 +52,10 @@ template <class T> struct MatrixBox : Box {
     }
     setup.conduct.cost = (small ? 0 : 100) + 0.2 * elements + products * (std::is_same_v<T, complex> ? 0.1 : 0.02);
     setup.conduct.host_only = true;
-    if (small) return;
+    if (small) {
+      setup.conduct.batch = Small::together;
+      return;
+    }
     setup.reserve(tiles, elements);
     setup.reserve(handles, tile_count);
     // With fewer tiles to write, threads gain more from taking a token each.

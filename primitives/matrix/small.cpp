@@ -55,7 +55,7 @@ unsigned bits_of(Mask mask, int count) {
   return bits;
 }
 
-template <class T> class Matrices {
+template <class T, int Most = SmallMatrices<T>::most_in_system> class Matrices {
  public:
   using Element = std::conditional_t<std::is_same_v<T, complex>, Complexes, Reals>;
 
@@ -78,7 +78,7 @@ template <class T> class Matrices {
  private:
   int columns_;
   int floats_;
-  Element elements_[SmallMatrices<T>::most_in_system];
+  Element elements_[Most];
 };
 
 }  // namespace
@@ -112,7 +112,7 @@ template <class T> void SmallMatrices<T>::covariance(MatrixSize size, const T* x
 }
 
 template <class T> unsigned SmallMatrices<T>::cholesky(int order, const T* a, T* out, int count) {
-  Matrices<T> l({order, order}, a, count);
+  Matrices<T, most_in_factor> l({order, order}, a, count);
   Mask failed{};
   for (int j = 0; j < order; ++j) {
     const auto remainder = [&](int i) {

@@ -11,6 +11,7 @@ template <class T> struct SmallMatrices {
   // The most elements in each operand and result. Tiles catch up sooner on products.
   static constexpr int most_in_product = 64;
   static constexpr int most_in_system = 256;
+  static constexpr int most_in_factor = 1024;
   static const int together;
 
   static void matmul(Product product, const T* a, const T* b, T* out, int count);

@@ -210,7 +210,7 @@ def arrays() -> Iterator[Row]:
     yield Row("coherence, count: 16", shape=[4, 257])
     yield Row(f"steer, {sensors}, azimuth: 60", types="float", shape=[512, 4], before=spectra)
     yield Row(f"beam_scan, {sensors}", types="float", shape=[512, 4], before=[*spectra, "coherence, count: 16"])
-    for n in 4, 8, 16, 24, 64:
+    for n in 4, 8, 16, 24, 40, 64:
         yield Row("matmul", liquid_matrix("mul", n), shape=[n, n], inputs="in0 in1")
         yield Row("covariance", liquid_matrix("transpose_mul", n), shape=[n, n])
         yield Row("cholesky", liquid_matrix("chol", n), shape=[n, n], before=["covariance, loading: 1"])
