@@ -4,7 +4,9 @@
 #include "scheduler/run/part.hpp"
 #include "targets/links/endpoint.hpp"
 
-#ifdef __linux__
+// Hexagon is built with a Linux triple, but runs bare.
+#if defined(__linux__) && !defined(__hexagon__)
+#define WEIR_HAS_SYSTEM
 #include <pthread.h>
 #include <unistd.h>
 
@@ -13,7 +15,7 @@
 
 namespace weir::links {
 
-#ifdef __linux__
+#ifdef WEIR_HAS_SYSTEM
 
 /// Doubles a queue. False if there is no memory.
 inline bool double_queue(run::Part& part, int queue) {
