@@ -11,8 +11,8 @@ struct BoxCall {
   enum Signal : byte { suspended = 1, awaiting = 2, finished = 4, failed = 8, cut = 16, set_amount = 32 };
   int64 position = 0;
   Context* context = nullptr;
-  int node = 0;
-  int done = 0;  ///< Firings, if `cut`.
+  Count done = 0;  ///< Firings, if `cut`.
+  Count node = 0;
   std::uint16_t unmet = 0;
   byte signals = 0;
 };
@@ -43,9 +43,9 @@ struct Box {
   static constexpr Shaping same_shape = Shaping::same_shape;
   static constexpr Shaping any_shape = Shaping::any_shape;
 
-  int granularity = 0;       ///< Firings in this call.
+  [[no_unique_address]] mutable BoxCall weir_call;
   bool queues_ready = true;  ///< Every amount is met.
-  mutable BoxCall weir_call;
+  int granularity = 0;       ///< Firings in this call.
 
   /// The number of this call's first firing.
   int64 position() const { return weir_call.position; }
@@ -69,7 +69,7 @@ struct Box {
     static_assert(F == Flow::nondet, "amount is for nondet inputs: declare the port as Input<T, nondet>");
     weir_call.unmet += static_cast<int>(tokens > port.call.held) - static_cast<int>(port.call.amount > port.call.held);
     weir_call.signals |= BoxCall::set_amount;
-    port.call.amount = tokens;
+    port.call.amount = is_small ? clamp<int>(tokens, 0, INT16_MAX) : tokens;
     queues_ready = weir_call.unmet == 0;
   }
   template <class T, Flow F> static void consume(const Input<T, F>& port, int tokens) {

@@ -3,6 +3,15 @@
 
 #include "weir/box_base.hpp"
 
+// Before a loop whose outputs are inputs exactly, or apart from them.
+#ifdef __clang__
+#define WEIR_VECTOR_LOOP
+#elif defined(WEIR_BOARD)
+#define WEIR_VECTOR_LOOP _Pragma("GCC ivdep")
+#else
+#define WEIR_VECTOR_LOOP _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
+#endif
+
 namespace weir {
 
 /// A hook that the box does not have is null.
@@ -51,14 +60,10 @@ template <bool Inward, class B, class Use> auto with_ports(B& box, Use use) {
 }
 
 template <class B, class Out, class... In> void map_each(B& box, int count, Out* out, const In*... in) {
-  if (count == 1) {  // A feedback loop would spend longer choosing a vector loop than in it.
+  if (!is_small && count == 1) {  // A feedback loop would spend longer choosing a vector loop than in it.
     out[0] = box.Each(in[0]...);
   } else if constexpr (requires(const B fixed) { fixed.Each(in[0]...); }) {
-#if !defined(__clang__)
-#pragma GCC ivdep  // The output is an input exactly, or apart from it.
-#pragma GCC unroll 2
-#endif
-    for (int i = 0; i < count; ++i) out[i] = box.Each(in[i]...);
+    WEIR_VECTOR_LOOP for (int i = 0; i < count; ++i) out[i] = box.Each(in[i]...);
   } else {
     for (int i = 0; i < count; ++i) out[i] = box.Each(in[i]...);
   }

@@ -1,6 +1,7 @@
 // The ports through which a box reads and writes tokens.
 #pragma once
 
+#include "weir/needs.hpp"
 #include "weir/token.hpp"
 
 namespace weir {
@@ -30,11 +31,12 @@ enum class Pad : byte {
 
 /// Designators must follow this order: `Input<float> in{{.rate = 2, .history = 7}}`.
 struct PortOptions {
-  int rate = 1;           ///< Tokens a firing.
-  int history = 0;        ///< Tokens readable before index 0; zeros at first.
-  int lookahead = 0;      ///< Tokens readable past those consumed. Negative: the last tokens are skipped unseen.
-  int initial = 0;        ///< Tokens on an output before the first firing; zeros unless `Reset` writes them.
-  bool in_place = false;  ///< This output may be the same memory as the first input.
+  int rate WEIR_COUNT_BITS = 1;     ///< Tokens a firing.
+  int history WEIR_COUNT_BITS = 0;  ///< Tokens readable before index 0; zeros at first.
+  int lookahead WEIR_COUNT_BITS =
+      0;  ///< Tokens readable past those consumed. Negative: the last tokens are skipped unseen.
+  int initial WEIR_COUNT_BITS = 0;  ///< Tokens on an output before the first firing; zeros unless `Reset` writes them.
+  bool in_place = false;            ///< This output may be the same memory as the first input.
   Shaping shape = Shaping::as_declared;
   Pad pad = Pad::never;
 };
@@ -42,11 +44,11 @@ struct PortOptions {
 /// What the scheduler and a port tell each other about one call.
 struct PortCall {
   bool ended = false;
-  int width = 1;  ///< Items of the port's C++ type in one token.
-  int held = 0;   ///< Tokens readable, or room for them. Not kept for static ports in a looped schedule.
-  int moved = 0;
-  int amount = 0;
-  int cursor = 0;
+  Count width = 1;  ///< Items of the port's C++ type in one token.
+  Count held = 0;   ///< Tokens readable, or room for them. Not kept for static ports in a looped schedule.
+  Count moved = 0;
+  Count amount = 0;
+  int cursor WEIR_COUNT_BITS = 0;
   void* data = nullptr;
 };
 

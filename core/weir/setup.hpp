@@ -22,8 +22,11 @@ struct Conduct {
   bool live = false;           ///< Paced by the outside world.
   bool host_only = false;      ///< Needs the operating system.
   bool only_delays = false;    ///< Copies its input after `initial` zeros, so a queue can do its work.
+  bool only_copies = false;    ///< Copies its input after its `initial` tokens, so it can fuse.
   bool only_discards = false;  ///< A sink that keeps no endless source running.
   bool uses_workers = false;   ///< Shares its work with the graph's idle threads.
+  /// It keeps no state and never suspends. It sets its amounts in every call, and waits for them with `cut_short(0)`.
+  bool waits_plainly = false;
   bool fills_outputs = false;  ///< With these parameters its dynamic outputs are static, and it calls no `produce`.
 };
 

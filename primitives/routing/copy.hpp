@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weir/box.hpp>
+#include <weir/copy.hpp>
 
 namespace weir::kernels {
 
@@ -28,13 +29,17 @@ void copy_looped(void* to, const void* table, std::size_t table_bytes, std::size
 
 /// Calls `use` with `bytes`: as a constant where it is the size of a number, so that a copy is one move.
 template <class Use> auto with_size(int bytes, Use use) {
-  switch (bytes) {
-    case 1: return use(std::integral_constant<int, 1>());
-    case 2: return use(std::integral_constant<int, 2>());
-    case 4: return use(std::integral_constant<int, 4>());
-    case 8: return use(std::integral_constant<int, 8>());
-    default: return use(bytes);
-  }
+  if (needs(4) && bytes == 4) return use(std::integral_constant<int, 4>());
+  if (needs(8) && bytes == 8) return use(std::integral_constant<int, 8>());
+  if (needs(2) && bytes == 2) return use(std::integral_constant<int, 2>());
+  if (needs(1) && bytes == 1) return use(std::integral_constant<int, 1>());
+  return use(bytes);
+}
+
+/// Copies one piece of a size that `with_size` gave.
+template <class Size> void copy_piece(void* to, const void* from, Size size) {
+  if constexpr (std::is_same_v<Size, int>) copy_bytes(to, from, size);
+  else __builtin_memcpy(to, from, size);
 }
 
 }  // namespace weir::kernels
@@ -46,7 +51,7 @@ inline std::ptrdiff_t firing_bytes(const Port& port) { return static_cast<std::p
 
 /// Copies the first `tokens` of `in` to an `in_place` output, unless they are there already.
 template <Flow F> void pass_on(const Output<any>& out, const Input<any, F>& in, int tokens) {
-  if (out.data() != in.data()) __builtin_memcpy(out.data(), in.data(), in.token(tokens) - in.data());
+  if (out.data() != in.data()) copy_bytes(out.data(), in.data(), in.token(tokens) - in.data());
 }
 
 }  // namespace weir::boxes

@@ -25,6 +25,7 @@ struct delay : Box {
     setup.require(initial.size() % token_bytes == 0, initial, "must hold whole tokens");
     out.initial = tokens + static_cast<int>(initial.size() / token_bytes);
     setup.conduct.only_delays = initial.empty();
+    setup.conduct.only_copies = true;
   }
   void Reset() {
     if (!initial.empty()) __builtin_memcpy(out.data(), initial.data(), initial.size());

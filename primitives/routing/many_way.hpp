@@ -42,7 +42,10 @@ struct merge_n : Box {
   Work<int> taken;
   WEIR_MEMBERS(in, c, out, taken);
 
-  void Configure(Setup& setup) { setup.reserve(taken, in.size()); }
+  void Configure(Setup& setup) {
+    setup.reserve(taken, in.size());
+    setup.conduct.waits_plainly = true;
+  }
   void Apply() {
     if (c[0] < 0 || c[0] >= in.size()) return fail("a token on c is not the number of an input");
     for (int k = 0; k < in.size(); ++k) amount(in[k], k == c[0] ? 1 : 0);

@@ -17,7 +17,10 @@ struct merge_c : Box {
   Output<any> out;
   WEIR_MEMBERS(in0, in1, c, out);
 
-  void Configure(Setup& setup) const { setup.conduct.cost = kernels::selection_cost(setup[out].token.bytes()); }
+  void Configure(Setup& setup) const {
+    setup.conduct.cost = kernels::selection_cost(setup[out].token.bytes());
+    setup.conduct.waits_plainly = true;
+  }
   void Apply() {
     amount(in0, c[0] == 0 ? 1 : 0);
     amount(in1, c[0] == 0 ? 0 : 1);

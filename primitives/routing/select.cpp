@@ -32,8 +32,8 @@ template <bool KeepZeros> Sides part(byte* zero, byte* other, const byte* in, co
       // A number is written to both sides, which costs less than a branch that cannot be predicted.
       const bool number = !std::is_same_v<decltype(size), int>;
       const bool is_zero = c[i] == 0;
-      if (KeepZeros && (number || is_zero)) __builtin_memcpy(zero + zeros * size, in + i * size, size);
-      if (number || !is_zero) __builtin_memcpy(other + (i - zeros) * size, in + i * size, size);
+      if (KeepZeros && (number || is_zero)) copy_piece(zero + zeros * size, in + i * size, size);
+      if (number || !is_zero) copy_piece(other + (i - zeros) * size, in + i * size, size);
       zeros += is_zero;
     }
     return Sides{static_cast<int>(zeros), static_cast<int>(count - zeros)};
@@ -60,7 +60,7 @@ Sides merge(byte* out, const byte* zero, const byte* other, Sides held, const in
       const bool is_zero = c[i] == 0;
       if (zeros + is_zero > held.zero || i + 1 - zeros - is_zero > held.other) break;
       const byte* const from[] = {other + (i - zeros) * size, zero + zeros * size};
-      __builtin_memcpy(out + i * size, from[is_zero], size);
+      copy_piece(out + i * size, from[is_zero], size);
       zeros += is_zero;
     }
     return Sides{static_cast<int>(zeros), static_cast<int>(i - zeros)};
@@ -71,8 +71,7 @@ int branch_many(Span<const Port> out, int* sent, const byte* in, const int* c, i
   int i = by_vectors<int>(bytes, count, [&](auto vectors) { return vectors.branch_many(out, sent, in, c, count); });
   with_size(bytes, [&](auto size) {
     for (; i < count && c[i] >= 0 && c[i] < out.size(); ++i)
-      __builtin_memcpy(static_cast<byte*>(out[c[i]].call.data) + Offset{sent[c[i]]++} * size, in + Offset{i} * size,
-                       size);
+      copy_piece(static_cast<byte*>(out[c[i]].call.data) + Offset{sent[c[i]]++} * size, in + Offset{i} * size, size);
   });
   return i;
 }
@@ -81,8 +80,8 @@ int merge_many(byte* out, Span<const Port> in, int* taken, const int* c, int byt
   int i = by_vectors<int>(bytes, count, [&](auto vectors) { return vectors.merge_many(out, in, taken, c, count); });
   with_size(bytes, [&](auto size) {
     for (; i < count && c[i] >= 0 && c[i] < in.size() && taken[c[i]] < in[c[i]].call.held; ++i)
-      __builtin_memcpy(out + Offset{i} * size,
-                       static_cast<const byte*>(in[c[i]].call.data) + Offset{taken[c[i]]++} * size, size);
+      copy_piece(out + Offset{i} * size, static_cast<const byte*>(in[c[i]].call.data) + Offset{taken[c[i]]++} * size,
+                 size);
   });
   return i;
 }

@@ -12,9 +12,10 @@ namespace {
 
 std::string fusion_of(const PartPlan& part, int a) {
   const Actor& actor = part.network.actors[a];
-  if (!actor.per_token) return "no: it has Apply, not Each";
+  if (!actor.per_token && !part.nodes[a].fused) return "no: it has Apply, not Each";
   if (part.nodes[a].loop == none)
-    return actor.independent ? "no: no neighbour fires in step with it" : "no: it carries state";
+    return actor.independent ? "no: no neighbour fires in step with it"
+                             : "no: it carries state, so its neighbours are quicker in vectors";
   if (!part.nodes[a].fused) return "no: no neighbour in its loop can fuse with it";
   const run::Range nodes = part.fusion_of(a)->nodes;
   return fmt::format("from {} to {}, when compiled", part.network.actors[nodes.first].name,

@@ -13,8 +13,11 @@ constexpr int shortest_vector_delay = 16;
 
 /// The items in each of the box's tokens, or 0 if it cannot fuse.
 int fusing_width(const Graph& graph, const Actor& actor) {
-  if (!actor.per_token || actor.inputs.empty()) return 0;
+  if (!(actor.per_token || actor.conduct.only_copies) || actor.inputs.empty()) return 0;
   const GraphNode& node = graph.nodes[actor.origin];
+  if (const TokenType& token = node.outputs.front().stream.token; actor.conduct.only_copies)
+    return token.record == nullptr && token.list_bound == 0 ? static_cast<int>(token.bytes() / token.element_bytes())
+                                                            : 0;
   // A box that a program declares in its own source cannot be included elsewhere.
   if (!std::string_view(node.kind->file).ends_with(".hpp") && !graph.headers.contains(node.kind)) return 0;
   const int width = node.outputs.front().width;

@@ -54,6 +54,19 @@ int end_of_stretch(const Network& network, int first) {
   return std::max(last, first + 1);
 }
 
+/// A chain of `Each` boxes from one with state to the last that has any. Fused, their recurrences overlap.
+int end_of_recurrences(const Network& network, int first) {
+  int last = first + 1;
+  for (int a = first; a < network.size(); ++a) {
+    const Actor& actor = network.actors[a];
+    const auto follows = [&](const Inlet& inlet) { return inlet.from.node == a - 1 && in_step(network, inlet); };
+    if (!can_loop(actor) || !actor.per_token || actor.cycle != none) break;
+    if (a > first && (actor.inputs.size() != 1 || !follows(actor.inputs[0]))) break;
+    if (!actor.independent) last = a + 1;
+  }
+  return last;
+}
+
 /// A pass is smaller than a batch, so that its buffers and tables stay in the first-level cache.
 int64 rounds_in_cache(const Network& network, run::Range nodes, const std::vector<int64>& repeats) {
   int64 widest = 1;
@@ -176,7 +189,9 @@ void find_loops(PartPlan& part) {
   std::vector<int> group(network.size(), none);
   for (int first = 0, last = 0; first < network.size(); first = last) {
     bool loops = true;
-    last = network.actors[first].cycle != none ? end_of_cycle(network, first, loops) : end_of_stretch(network, first);
+    last = network.actors[first].cycle != none ? end_of_cycle(network, first, loops)
+           : network.actors[first].independent ? end_of_stretch(network, first)
+                                               : end_of_recurrences(network, first);
     if (!loops || (last - first < 2 && network.actors[first].cycle == none)) continue;
     found.push_back({first, last});
     for (const int a : found.back()) group[a] = first;

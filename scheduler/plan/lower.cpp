@@ -18,7 +18,8 @@ run::NodeSpec node_for(const Graph& graph, const Actor& actor) {
   return {.last_firing = actor.conduct.firings,
           .granularity = actor.granularity,
           .has_static = has_static,
-          .watched = is_box && (!has_static || !std::ranges::all_of(actor.inputs, is_fixed)),
+          .watched =
+              is_box && !actor.conduct.waits_plainly && (!has_static || !std::ranges::all_of(actor.inputs, is_fixed)),
           .restorable = !is_box || graph.nodes[actor.origin].box.type().trivially_copyable,
           .is_source = actor.inputs.empty() && actor.origin != none,
           .is_bridge = !is_box && actor.kind != Kind::outside,
@@ -55,8 +56,8 @@ void list_tables(const Graph& graph, PartPlan& part) {
         part.readers.push_back(part.nodes[reader.node].inputs.first + reader.port);
       part.queues.push_back({.node = a,
                              .readers = {first, static_cast<int>(part.readers.size())},
-                             .token_bytes = outlet.token_bytes,
-                             .flow = outlet.flow});
+                             .flow = outlet.flow,
+                             .token_bytes = outlet.token_bytes});
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weir/box.hpp>
+#include <weir/copy.hpp>
 
 #include "scheduler/run/waits.hpp"
 
@@ -23,15 +24,14 @@ class Channel {
     count = min(count, room());
     const auto* from = static_cast<const byte*>(tokens);
     transfer(sender_, receiver_, count,
-             [from](byte* ring, Index at, Index bytes) { __builtin_memcpy(ring, from + at, bytes); });
+             [from](byte* ring, Index at, Index bytes) { copy_bytes(ring, from + at, bytes); });
     return count;
   }
   /// Copies out up to `count` tokens, and returns how many.
   int pull(void* tokens, int count) {
     count = min(count, held());
     auto* to = static_cast<byte*>(tokens);
-    transfer(receiver_, sender_, count,
-             [to](byte* ring, Index at, Index bytes) { __builtin_memcpy(to + at, ring, bytes); });
+    transfer(receiver_, sender_, count, [to](byte* ring, Index at, Index bytes) { copy_bytes(to + at, ring, bytes); });
     return count;
   }
 
@@ -125,7 +125,7 @@ struct send : BridgeEnd {
   void Apply() {
     if (channel->abandoned()) return finish(0);
     const int sent = channel->push(in.data(), granularity);
-    count += sent;
+    count = count + sent;
     cut_short(sent);
     if (sent < granularity) await("room on the way to another part");
   }
@@ -140,10 +140,11 @@ struct receive : BridgeEnd {
 
   void Apply() {
     const int received = channel->pull(out.data(), granularity);
-    count += received;
+    count = count + received;
     cut_short(received);
-    drained = channel->ended();
-    if (drained) finish();
+    const bool ended = channel->ended();
+    drained = ended;
+    if (ended) finish();
     else if (received < granularity) await("tokens from another part");
   }
   void Finish() const { channel->abandon(); }

@@ -4,15 +4,15 @@
 namespace weir::run {
 
 Index Part::tokens_needed(int input) const {
-  const Port& port = *tables_.inputs[input].port;
-  if (tables_.inputs[input].flow != Flow::nondet) return static_cast<Index>(port.rate) + port.lookahead;
-  return reader(input).wanted == 0 ? 0 : static_cast<Index>(reader(input).wanted) + port.lookahead;
+  const InputSpec& spec = tables_.inputs[input];
+  const Index tokens = spec.is_nondet() ? reader(input).wanted : spec.port->rate;
+  return tokens == 0 ? 0 : tokens + spec.lookahead();
 }
 
 /// The tokens that the last firing looked at and did not consume.
 Index Part::tokens_seen(int input) const {
   const InputSpec& spec = tables_.inputs[input];
-  return tables_.nodes[spec.node].box->position() > 0 ? max(spec.port->lookahead, 0) : 0;
+  return tables_.nodes[spec.node].box->position() > 0 ? max(spec.lookahead(), 0) : 0;
 }
 
 bool Part::is_unread(int node) const {
@@ -33,10 +33,10 @@ void Part::end_outputs(int node) {
     // A box that waits for an amount is asked again, since it may want less once it sees the end.
     for (const int r : tables_.queues[q].readers)
       if (const int waiter = tables_.inputs[tables_.readers[r]].node;
-          has(Ability::waiting) && tables_.nodes[waiter].watched && state(waiter).status < Status::closing)
+          tables_.nodes[waiter].watched && state(waiter).status < Status::closing)
         for (const int i : tables_.nodes[waiter].inputs) tables_.reader_states[i].wanted = 0;
   }
-  if (spec.box != nullptr && before != Status::unstarted) call_hook(node, spec.code->finish);
+  if (has_box(spec) && before != Status::unstarted) call_hook(node, spec.code->finish);
 }
 
 void Part::close(int input, Fate fate) {
@@ -49,8 +49,7 @@ void Part::finish(int node) {
   if (state(node).status != Status::closing) end_outputs(node);
   for (const int i : tables_.nodes[node].inputs) {
     // Only on a nondet input can a box have waited to see the end; elsewhere it is chance that it got that far.
-    const bool saw_end =
-        has(Ability::waiting) && tables_.inputs[i].flow == Flow::nondet && queue_of(i).ended && held(i) <= 0;
+    const bool saw_end = tables_.inputs[i].is_nondet() && queue_of(i).ended && held(i) <= 0;
     if (reader(i).fate == Fate::open) close(i, saw_end ? Fate::used_up : Fate::dropped);
   }
   tables_.node_states[node].status = Status::finished;
@@ -59,8 +58,9 @@ void Part::finish(int node) {
 
 void Part::starve(int node) {
   // To a box that suspended, whatever it holds was too little.
-  if (state(node).status == Status::suspended)
-    for (const int i : tables_.nodes[node].inputs) tables_.reader_states[i].wanted = INT32_MAX / 2;
+  if (has(Ability::waiting) && state(node).status == Status::suspended)
+    for (const int i : tables_.nodes[node].inputs)
+      tables_.reader_states[i].wanted = is_small ? UINT16_MAX : INT32_MAX / 2;
   end_outputs(node);
   judge_inputs(node);
 }

@@ -17,22 +17,28 @@ int tokens_moved(const Port& port, Flow flow, int firings) {
 
 void forget_call(const Port& port) { port.call.moved = port.call.amount = port.call.cursor = 0; }
 
+void show(const Port& port, byte* data, int tokens) {
+  forget_call(port);
+  port.call.held = tokens;
+  port.call.data = data;
+}
+
 }  // namespace
 
-int64 Part::firings_allowed(int node) {
+int Part::firings_allowed(int node, int most) {
+  if (!has(Ability::limits) && !has(Ability::host)) return most;
   const NodeSpec& spec = tables_.nodes[node];
-  const int64 last = has(Ability::host) && spec.steered && steering != nullptr
-                         ? min(steering->allow(node), spec.last_firing)
-                         : spec.last_firing;
-  return last - spec.box->position();
+  int64 last = spec.last_firing;
+  if (spec.steered && steering != nullptr) last = min(steering->allow(node), last);
+  return static_cast<int>(min<int64>(last - spec.box->position(), most));
 }
 
 Part::Turn Part::fire(int node, bool eager) {
   const NodeSpec& spec = tables_.nodes[node];
   NodeState& own = tables_.node_states[node];
-  Call call{node, spec, static_cast<int>(min<int64>(own.hint, firings_allowed(node)))};
-  if (call.firings == 0) {
-    if (spec.box->position() == spec.last_firing) {
+  Call call{node, spec, firings_allowed(node, hint(node))};
+  if ((has(Ability::limits) || has(Ability::host)) && call.firings == 0) {
+    if (is_spent(spec)) {
       finish(node);
       return Turn::moved;
     }
@@ -45,14 +51,14 @@ Part::Turn Part::fire(int node, bool eager) {
   if (!weigh_outputs(call, eager)) return own.status == Status::wants_room ? Turn::blocked : Turn::deferred;
 
   // Ending on a whole round leaves the loop's inner queues empty, so that it can be entered again.
-  if (has(Ability::loops) && spec.repeats > 1)
+  if (spec.repeats > 1)
     if (const int beyond = (firings_into_round(node) + call.firings) % spec.repeats; beyond < call.firings)
       call.firings -= beyond;
   bind(call);
   calling_ = &spec;
   if (is_observed()) observer->enter();
   spec.code->apply(spec.box);
-  ++own.calls;
+  count_calls(node, 1);
   settle(call);
   if (is_observed()) observer->leave({node, node + 1}, 1);
   return own.status != Status::awaiting || call.consumed || call.produced ? Turn::moved : Turn::blocked;
@@ -64,13 +70,13 @@ bool Part::weigh_inputs(Call& call) {
   int lacking = none;
   for (const int i : call.spec.inputs) {
     const Port& port = *tables_.inputs[i].port;
-    const bool nondet = tables_.inputs[i].flow == Flow::nondet;
+    const bool nondet = tables_.inputs[i].is_nondet();
     const bool ended = queue_of(i).ended;
     const Index tokens = held(i);
     if (tokens >= tokens_needed(i)) {
-      const Index spare = tokens - port.lookahead;
+      const Index spare = tokens - tables_.inputs[i].lookahead();
       if (nondet || spare >= static_cast<Index>(call.firings) * port.rate) continue;
-      call.firings = static_cast<int>(port.rate == 1 ? spare : spare / port.rate);
+      call.firings = static_cast<int>(!is_small && port.rate == 1 ? spare : spare / port.rate);
       call.may_grow = !ended;
     } else if (!ended) {
       if (lacking == none) lacking = i;
@@ -113,7 +119,7 @@ bool Part::weigh_outputs(Call& call, bool eager) {
   }
   if (eager || !call.may_grow) return true;
   if (call.firings < call.spec.patience) return false;
-  if (call.firings > 2 * batch_multiple) call.firings -= call.firings % batch_multiple;
+  if (!is_small && call.firings > 2 * batch_multiple) call.firings -= call.firings % batch_multiple;
   return true;
 }
 
@@ -122,26 +128,23 @@ void Part::bind(Call& call) {
   for (const int i : call.spec.inputs) {
     const Port& port = *tables_.inputs[i].port;
     const Index tokens = held(i);
+    const Index lookahead = tables_.inputs[i].lookahead();
     Index shown = static_cast<Index>(call.firings) * port.rate;
-    if (tables_.inputs[i].flow == Flow::nondet) {
-      shown = min<Index>(tokens - port.lookahead, INT32_MAX / port.call.width);
-      shown = max<Index>(shown, 0);
-      call.was_ready &= shown >= reader(i).standing;
+    if (tables_.inputs[i].is_nondet()) {
+      shown = has(Ability::windows) ? max<Index>(tokens - lookahead, 0) : tokens;
+      if (!is_small) shown = min<Index>(shown, INT32_MAX / port.call.width);
+      if (shown < reader(i).standing) call.was_ready = false;
     }
-    port.call = {.ended = queue_of(i).ended && shown + port.lookahead >= tokens,
-                 .width = port.call.width,
-                 .held = static_cast<int>(shown),
-                 .data = read_at(i)};
+    show(port, read_at(i), static_cast<int>(shown));
+    port.call.ended = queue_of(i).ended && shown + lookahead >= tokens;
   }
-  for (const int q : call.spec.queues) {
-    const Port& port = *tables_.queues[q].port;
-    port.call = {.width = port.call.width, .held = call.firings * port.rate, .data = write_at(q)};
-  }
+  for (const int q : call.spec.queues)
+    show(*tables_.queues[q].port, write_at(q), call.firings * tables_.queues[q].port->rate);
   box.granularity = call.firings;
   box.queues_ready = call.was_ready;
   box.weir_call.signals = 0;
   box.weir_call.unmet = 0;
-  if (!has(Ability::waiting) || !call.spec.watched) return;
+  if (!call.spec.watched) return;
   const int bytes = call.spec.code->bytes;
   call.saved = call.spec.has_static || bytes <= small_box_bytes || !state(call.node).consumed;
   if (call.saved) __builtin_memcpy(tables_.snapshot, &box, bytes);
@@ -166,8 +169,9 @@ void Part::settle(Call& call) {
   const bool awaiting = (said.signals & BoxCall::awaiting) != 0;
   const bool suspended = (said.signals & BoxCall::suspended) != 0;
   const bool set_amount = (said.signals & BoxCall::set_amount) != 0;
-  const bool unmet = set_amount ? said.unmet != 0 : !call.was_ready && !call.consumed && !call.produced;
-  if (has(Ability::waiting) && (suspended || unmet)) {
+  const bool unmet =
+      set_amount || !has(Ability::waiting) ? said.unmet != 0 : !call.was_ready && !call.consumed && !call.produced;
+  if ((has(Ability::waiting) && suspended) || (has(Ability::amounts) && unmet)) {
     if (!finished) return wait(call, suspended);
     if (!spec.has_static) advance(call, 0);
     return finish(call.node);
@@ -194,9 +198,9 @@ void Part::settle(Call& call) {
     blame({Fault::Kind::never_consumes, call.node, peeked});
     return finish(call.node);
   }
-  if (call.firings == own.hint) own.hint = static_cast<int>(min<int64>(2LL * own.hint, spec.granularity));
+  if (call.firings == own.hint) own.hint = static_cast<Count>(min<int64>(2LL * own.hint, spec.granularity));
   own.status = awaiting ? Status::awaiting : Status::ready;
-  if (finished || spec.box->position() == spec.last_firing) finish(call.node);
+  if (finished || is_spent(spec)) finish(call.node);
 }
 
 /// Of a box that holds tokens and has never consumed. One that produces as its members change may yet move on.
@@ -237,7 +241,7 @@ bool Part::unchanged(const Call& call) const {
   if (!call.saved) return false;
   for (const int i : call.spec.inputs) forget_call(*tables_.inputs[i].port);
   for (const int q : call.spec.queues) forget_call(*tables_.queues[q].port);
-  constexpr std::size_t shared_words = offsetof(Box, weir_call) + offsetof(BoxCall, signals) + sizeof(byte);
+  constexpr std::size_t shared_words = sizeof(Box);
   const auto* now = reinterpret_cast<const byte*>(call.spec.box);
   return __builtin_memcmp(now + shared_words, tables_.snapshot + shared_words, call.spec.code->bytes - shared_words) ==
          0;
@@ -255,17 +259,18 @@ void Part::wait(Call& call, bool suspended) {
   const bool set_amount = (spec.box->weir_call.signals & BoxCall::set_amount) != 0;
   // A box that waits with cut_short(0) has said that a smaller call would wait too.
   const bool at_any_size = (spec.box->weir_call.signals & BoxCall::cut) != 0 && spec.box->weir_call.done == 0;
-  const bool only_a_hint = call.firings > 1 && !at_any_size;
+  const bool only_a_hint = has(Ability::waiting) && call.firings > 1 && !at_any_size;
   bool all_ended = true;
   for (const int i : spec.inputs) {
     const PortCall& port = tables_.inputs[i].port->call;
     Reader& each = tables_.reader_states[i];
-    const int amount = max((set_amount ? port.amount : each.standing) - port.moved, 0);
+    const int amount = max((set_amount || !has(Ability::waiting) ? port.amount : Count{each.standing}) - port.moved, 0);
     each.wanted = only_a_hint || suspended ? 0 : amount;
     all_ended &= queue_of(i).ended;
   }
   if (!spec.has_static) keep_amounts(call);
   own.status = Status::ready;
+  if (!has(Ability::waiting)) return;
   if (!at_any_size) own.hint = max(call.firings / 2, 1);
   if (moved) advance(call, call.firings);
   else if (spec.has_static && spec.watched) __builtin_memcpy(spec.box, tables_.snapshot, spec.code->bytes);
@@ -294,7 +299,7 @@ void Part::keep_amounts(const Call& call) {
   for (const int i : call.spec.inputs) {
     Reader& each = tables_.reader_states[i];
     const int amount = tables_.inputs[i].port->call.amount;
-    each.preset &= amount == each.standing;
+    each.preset = each.preset && amount == each.standing;
     each.standing = amount;
   }
 }
@@ -303,13 +308,13 @@ void Part::keep_amounts(const Call& call) {
 void Part::advance(const Call& call, int firings) {
   for (const int i : call.spec.inputs) {
     const int tokens = tokens_moved(*tables_.inputs[i].port, tables_.inputs[i].flow, firings);
-    tables_.reader_states[i].ever_consumed |= tokens > 0;
+    if (tokens > 0) tables_.reader_states[i].ever_consumed = true;
     release(i, tokens);
   }
   for (const int q : call.spec.queues) {
     const QueueSpec& queue = tables_.queues[q];
     int tokens = tokens_moved(*queue.port, queue.flow, firings);
-    if (has(Ability::padding) && call.real < call.padded && queue.flow == Flow::fixed)
+    if (call.real < call.padded && queue.flow == Flow::fixed)
       tokens = static_cast<int>(divide_up<int64>(static_cast<int64>(tokens) * call.real, call.padded));
     commit(q, tokens);
   }

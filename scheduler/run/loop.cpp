@@ -47,7 +47,7 @@ Part::Turn Part::run_loop(const LoopSpec& loop, bool eager) {
   if (progress.interrupted != nullptr) {
     // No scratch memory is in use across a box that can signal, so it is settled like any other call.
     const int node = static_cast<int>(progress.interrupted - tables_.nodes.data());
-    ++tables_.node_states[node].calls;
+    count_calls(node, 1);
     settle_bound(node);
   }
   for (const int node : loop.nodes) rest_if_hungry(node);
@@ -61,8 +61,8 @@ void Part::rest_if_hungry(int node) {
   if (own.status >= Status::suspended || spec.inputs.size() != 1 || spec.steered) return;
   const int input = spec.inputs.first;
   const Port& port = *tables_.inputs[input].port;
-  if (held(input) >= static_cast<Index>(port.rate) + port.lookahead || queue_of(input).ended ||
-      spec.box->position() == spec.last_firing || has_finished_nodes())
+  if (held(input) >= static_cast<Index>(port.rate) + port.lookahead || queue_of(input).ended || is_spent(spec) ||
+      has_finished_nodes())
     return;
   own.status = Status::wants_tokens;
   own.blocker = input;
@@ -82,12 +82,12 @@ Index Part::weigh_loop(const LoopSpec& loop, Index& rounds) {
   };
   for (const int node : loop.nodes) {
     const NodeSpec& spec = tables_.nodes[node];
-    if (state(node).status >= Status::suspended || state(node).hint < spec.granularity || is_unread(node)) return 0;
+    if (state(node).status >= Status::suspended || hint(node) < spec.granularity || is_unread(node)) return 0;
     if (throttle(node) > 0) return 0;
-    limit(total, firings_allowed(node), spec.repeats);
+    limit(total, firings_allowed(node, INT32_MAX), spec.repeats);
     for (const int i : spec.inputs) {
       const InputSpec& input = tables_.inputs[i];
-      const Index spare = held(i) - input.port->lookahead;
+      const Index spare = held(i) - input.lookahead();
       const Index each = static_cast<Index>(spec.repeats) * input.port->rate;
       if (input.feed == Feed::outside) limit(total, spare, each);
       else if (input.feed == Feed::later) limit(rounds, spare, each);
@@ -129,7 +129,6 @@ int Part::bind_loop(const LoopSpec& loop, int rounds) {
   return strides;
 }
 
-/// A fused box is not called, so its position and its signals are seen to after the whole turn.
 void Part::settle_fused(int node, int passes) {
   const Box& box = *tables_.nodes[node].box;
   box.weir_call.position += static_cast<Index>(passes) * box.granularity;
@@ -140,7 +139,7 @@ void Part::settle_fused(int node, int passes) {
 void Part::commit_passes(int node, int passes) {
   const NodeSpec& spec = tables_.nodes[node];
   const Index firings = static_cast<Index>(passes) * spec.box->granularity;
-  tables_.node_states[node].calls += passes;
+  count_calls(node, passes);
   // Its reason for waiting is out of date, so it is weighed again before any report.
   mark(node);
   for (const int i : spec.inputs)

@@ -8,22 +8,24 @@ void Part::rewind(bool queues_can_grow) {
     const QueueSpec& spec = tables_.queues[q];
     Queue& queue = tables_.queue_states[q];
     if (queue.data == nullptr) queue = {.data = spec.memory, .capacity = spec.capacity};
-    queue = {queue.data, queue.capacity, spec.lead + spec.port->initial, false, !queues_can_grow};
-    __builtin_memset(queue.data, 0, queue.write * spec.token_bytes);
+    queue.write = has(Ability::windows) ? spec.lead + spec.port->initial : 0;
+    queue.ended = false;
+    queue.tight = !queues_can_grow;
+    if (has(Ability::windows)) __builtin_memset(address(q, 0), 0, Index{queue.write} * spec.token_bytes);
   }
   for (int i = 0; i < tables_.inputs.size(); ++i) {
     const InputSpec& input = tables_.inputs[i];
-    tables_.reader_states[i] = {.read = tables_.queues[input.queue].lead - input.delay};
+    tables_.reader_states[i] = {.read = static_cast<Place>(tables_.queues[input.queue].lead - input.delay)};
   }
   for (int node = 0; node < tables_.nodes.size(); ++node) {
     const NodeSpec& spec = tables_.nodes[node];
     tables_.node_states[node] = {.calls = state(node).calls, .hint = spec.granularity};
-    if (spec.box != nullptr) spec.box->weir_call = {.context = context_, .node = node};
+    if (has_box(spec)) spec.box->weir_call = {.context = context_, .node = static_cast<Count>(node)};
     mark(node);
   }
   unfinished_ = tables_.nodes.size();
   failed_ = false;
-  fault_ = {};
+  fault_ = Fault();
 }
 
 bool Part::start(Stage stage) {
@@ -32,8 +34,9 @@ bool Part::start(Stage stage) {
     const Stage own = spec.inputs.size() == 0 ? Stage::sources : spec.queues.size() == 0 ? Stage::sinks : Stage::middle;
     if (own != stage) continue;
     tables_.node_states[node].status = Status::ready;
-    if (spec.box == nullptr) continue;
-    for (const int q : spec.queues) tables_.queues[q].port->call.data = address(q, tables_.queues[q].lead);
+    if (!has_box(spec)) continue;
+    if (has(Ability::windows))
+      for (const int q : spec.queues) tables_.queues[q].port->call.data = address(q, tables_.queues[q].lead);
     if (!call_hook(node, spec.code->reset)) return false;
     for (const int i : spec.inputs) {
       Reader& each = tables_.reader_states[i];
@@ -69,15 +72,14 @@ bool Part::sweep(Range nodes, bool eager) {
   bool moved = false;
   int tried_loop = none;
   for (int node = nodes.first; node < nodes.last; ++node) {
-    const std::uint32_t marks = tables_.marks[node / 32] >> (node % 32);
+    const Marks marks = marks_from(node);
     if (marks == 0) {
-      node |= 31;
+      node |= marks_in_word - 1;
       continue;
     }
-    node += __builtin_ctz(marks);
-    if (node >= nodes.last) break;
+    if (marks_in_word > 1 && (node += __builtin_ctz(marks)) >= nodes.last) break;
     const NodeSpec& spec = tables_.nodes[node];
-    if (has(Ability::loops) && spec.loop != none) {
+    if (spec.loop != none) {
       const LoopSpec& loop = tables_.loops[spec.loop];
       if (spec.loop != tried_loop && run_loop(loop, eager) == Turn::moved) {
         moved = true;
@@ -99,12 +101,13 @@ bool Part::sweep(Range nodes, bool eager) {
 Part::Turn Part::take_turn(int node, bool eager) {
   const NodeSpec& spec = tables_.nodes[node];
   const Status status = state(node).status;
-  if (status == Status::finished || spec.box == nullptr) return Turn::blocked;
+  if (status == Status::finished || !has_box(spec)) return Turn::blocked;
   if (status == Status::closing) return judge_inputs(node) ? Turn::moved : Turn::blocked;
   if (is_unread(node)) {
     finish(node);
     return Turn::moved;
   }
+  if (!has(Ability::waiting)) return fire(node, eager);
   if (status == Status::suspended) return Turn::blocked;
 
   // A box that takes small bites keeps its turn for about a batch.
@@ -117,7 +120,7 @@ Part::Turn Part::take_turn(int node, bool eager) {
     if (first) turn = latest;
     if (latest != Turn::moved || state(node).status != Status::ready) break;
     const int firings = static_cast<int>(spec.box->position() - before);
-    const int done = has(Ability::waiting) && !spec.has_static ? bite(spec) : firings;
+    const int done = !spec.has_static ? bite(spec) : firings;
     taken += max(done, 1);
     if (throttle(node) > 0 && firings > 0)
       throttles[node].learn(done, context_->nanoseconds() - began, spec.granularity);
@@ -128,16 +131,17 @@ Part::Turn Part::take_turn(int node, bool eager) {
 /// The firings that the last call really did, where no static port says so.
 int Part::bite(const NodeSpec& spec) const {
   int most = 0;
-  const auto count = [&](const Port& port) { most = max(most, divide_up(port.call.moved, port.rate)); };
+  const auto count = [&](const Port& port) { most = max(most, divide_up<int>(port.call.moved, port.rate)); };
   for (const int i : spec.inputs) count(*tables_.inputs[i].port);
   for (const int q : spec.queues) count(*tables_.queues[q].port);
   return most > 0 ? most : spec.box->granularity;
 }
 
 void Part::flush() {
+  if (!has(Ability::flushing)) return;
   for (int node = 0; node < tables_.nodes.size(); ++node) {
     const NodeSpec& spec = tables_.nodes[node];
-    if (spec.box == nullptr || state(node).status >= Status::closing) continue;
+    if (!has_box(spec) || state(node).status >= Status::closing) continue;
     if (!call_hook(node, spec.code->flush)) finish(node);
   }
 }

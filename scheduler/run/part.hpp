@@ -56,10 +56,10 @@ enum class Stage : byte { sources, middle, sinks };
 
 class Part {
  public:
-  Observer* observer = nullptr;
-  Steering* steering = nullptr;
-  Index* peaks = nullptr;         ///< If set, the most that each queue has held.
-  Throttle* throttles = nullptr;  ///< If set, one for each node.
+  WEIR_WITH(host, Observer*, observer, nullptr);
+  WEIR_WITH(host, Steering*, steering, nullptr);
+  WEIR_WITH(host, Index*, peaks, nullptr);         ///< If set, the most that each queue has held.
+  WEIR_WITH(host, Throttle*, throttles, nullptr);  ///< If set, one for each node.
 
   constexpr Part(const Tables& tables, Context& context) : tables_(tables), context_(&context) {}
 
@@ -77,6 +77,11 @@ class Part {
 
   /// Writes what each node waits for into `waits`, which is indexed from the part's first vertex, `base`.
   void report(Wait* waits, int base) const;
+  /// The input at which a node is held up: its own, or the slowest reader's of its full queue. Else `none`.
+  int held_up_at(int node) const;
+  /// A node that waits for room in a ring of waits, or `none`. Without `Ability::oversight` there is no other stall.
+  int stalled_writer() const;
+  bool has_open_sink() const;
   /// The queue that a node with an order to grow waits on.
   int full_queue(int node) const { return state(node).blocker; }
   /// Moves a queue's `kept` tokens to the start of other memory.
@@ -99,12 +104,16 @@ class Part {
     Box& box = *calling_->box;
     box.weir_call.signals = 0;
     calling_->code->apply(&box);
-    ++tables_.node_states[node].calls;
+    count_calls(node, 1);
     return box.weir_call.signals == 0 || (settle_bound(node), false);
   }
+  /// Makes such a call take effect, whatever the box signalled.
+  void settle_bound(int node);
+  /// A fused box is not called, so its position and its signals are seen to after the whole turn.
+  void settle_fused(int node, int passes);
   /// Gives the node a turn in the next step.
-  void mark(int node) { tables_.marks[node / 32] |= 1U << (node % 32); }
-  bool is_marked(int node) const { return (tables_.marks[node / 32] >> (node % 32) & 1U) != 0; }
+  void mark(int node) { tables_.marks[node / marks_in_word] |= 1U << (node % marks_in_word); }
+  bool is_marked(int node) const { return (marks_from(node) & 1U) != 0; }
 
   Index held(int input) const { return queue_of(input).write - reader(input).read; }
   /// The tokens without which the box is not called.
@@ -114,7 +123,7 @@ class Part {
   bool done() const { return unfinished_ == 0; }
   bool has_finished_nodes() const { return unfinished_ < tables_.nodes.size(); }
   bool failed() const { return failed_; }
-  const Fault& fault() const { return fault_; }
+  Fault fault() const { return fault_; }
   /// The node whose code ran last.
   int last_called() const { return static_cast<int>(calling_ - tables_.nodes.data()); }
   /// Where a loop's code notes that node.
@@ -127,16 +136,28 @@ class Part {
   struct Call;
   enum class Turn : byte { blocked, deferred, moved };
 
-  bool is_observed() const { return has(Ability::host) && observer != nullptr; }
-  int throttle(int node) const { return has(Ability::host) && throttles != nullptr ? throttles[node].limit : 0; }
+  bool is_observed() const { return observer != nullptr; }
+  int throttle(int node) const { return throttles != nullptr ? throttles[node].limit : 0; }
+  int hint(int node) const { return has(Ability::waiting) ? Count{state(node).hint} : tables_.nodes[node].granularity; }
+  void count_calls(int node, int calls) { tables_.node_states[node].calls = state(node).calls + calls; }
+  static bool has_box(const NodeSpec& spec) { return !has(Ability::host) || spec.box != nullptr; }
+  static bool is_spent(const NodeSpec& spec) {
+    return has(Ability::limits) && spec.box->position() == spec.last_firing;
+  }
   // part.cpp
   Turn take_turn(int node, bool eager);
   int bite(const NodeSpec& spec) const;
   bool call_hook(int node, BoxCode::Hook hook);
-  void unmark(int node) { tables_.marks[node / 32] &= ~(1U << (node % 32)); }
+  void unmark(int node) { tables_.marks[node / marks_in_word] &= ~(1U << (node % marks_in_word)); }
+  Marks marks_from(int node) const { return tables_.marks[node / marks_in_word] >> (node % marks_in_word); }
   // queue.cpp
   byte* address(int queue, Index at) const {
-    return tables_.queue_states[queue].data + at * tables_.queues[queue].token_bytes;
+    const QueueSpec& spec = tables_.queues[queue];
+    return (has(Ability::host) ? static_cast<byte*>(tables_.queue_states[queue].data) : spec.memory) +
+           at * spec.token_bytes;
+  }
+  Index capacity(int queue) const {
+    return has(Ability::host) ? Index{tables_.queue_states[queue].capacity} : tables_.queues[queue].capacity;
   }
   const Queue& queue_of(int input) const { return tables_.queue_states[tables_.inputs[input].queue]; }
   Index oldest(int queue, int* slowest = nullptr) const;
@@ -155,7 +176,9 @@ class Part {
   void keep_amounts(const Call& call);
   void advance(const Call& call, int firings);
   void blame(const Fault& fault);
-  int64 firings_allowed(int node);
+  int firings_allowed(int node, int most);
+  // report.cpp
+  int waits_for(int node) const;
   // loop.cpp
   Turn run_loop(const LoopSpec& loop, bool eager);
   Index weigh_loop(const LoopSpec& loop, Index& rounds);
@@ -163,8 +186,6 @@ class Part {
   int bind_loop(const LoopSpec& loop, int rounds);
   void commit_passes(int node, int passes);
   void rest_if_hungry(int node);
-  void settle_bound(int node);
-  void settle_fused(int node, int passes);
   // ending.cpp
   void end_outputs(int node);
   void starve(int node);
@@ -176,10 +197,10 @@ class Part {
   const Tables& tables_;
   Context* context_;
   const NodeSpec* calling_ = nullptr;
-  int unfinished_ = 0;
+  Id unfinished_ = 0;
   byte steps_ = 0;
   bool failed_ = false;
-  Fault fault_;
+  WEIR_WITH(suspicion, Fault, fault_, Fault{});
 };
 
 /// One call of one node, from weighing its queues to settling them.
@@ -187,11 +208,11 @@ struct Part::Call {
   int node;
   const NodeSpec& spec;
   int firings;
-  int real = 0;           ///< In a padded call, the tokens that are not padding,
-  int padded = 0;         ///< and the rate of the port that holds them.
-  bool may_grow = false;  ///< More firings would be ready later.
-  bool saved = false;     ///< The box was copied to the snapshot.
-  bool was_ready = true;
+  WEIR_WITH(padding, int, real, 0);        ///< In a padded call, the tokens that are not padding,
+  WEIR_WITH(padding, int, padded, 0);      ///< and the rate of the port that holds them.
+  bool may_grow = false;                   ///< More firings would be ready later.
+  WEIR_WITH(waiting, bool, saved, false);  ///< The box was copied to the snapshot.
+  WEIR_WITH(waiting, bool, was_ready, true);
   bool consumed = false;
   bool produced = false;
 };

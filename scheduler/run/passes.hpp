@@ -3,15 +3,6 @@
 
 #include "scheduler/run/tables.hpp"
 
-// Before a loop whose outputs are inputs exactly, or apart from them.
-#ifdef __clang__
-#define WEIR_VECTOR_LOOP
-#elif defined(WEIR_BOARD)
-#define WEIR_VECTOR_LOOP _Pragma("GCC ivdep")
-#else
-#define WEIR_VECTOR_LOOP _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
-#endif
-
 namespace weir::run {
 
 struct Progress {
@@ -48,10 +39,14 @@ struct Passes {
   Progress completed() const { return {count, nullptr}; }
 };
 
-/// A token as the C++ type that a port declares for it, such as std::complex<float> for weir::complex.
-template <class Item, class Token> Item seen_by(const PortOf<const Item>&, const Token& token) {
+/// A token as another C++ type for it, such as std::complex<float> for weir::complex.
+template <class Item, class Token> Item seen_as(const Token& token) {
   if constexpr (std::is_same_v<Item, Token>) return token;
   else return __builtin_bit_cast(Item, token);
+}
+
+template <class Item, class Token> Item seen_by(const PortOf<const Item>&, const Token& token) {
+  return seen_as<Item>(token);
 }
 
 /// The output of an `Each` box for one token on each input.

@@ -1,5 +1,7 @@
 // Queues: one writer and any number of readers on one thread. Tokens are always contiguous, because what is still
 // needed is copied to the front when the writer nears the end.
+#include <weir/copy.hpp>
+
 #include "scheduler/run/part.hpp"
 
 namespace weir::run {
@@ -8,7 +10,7 @@ Index Part::oldest(int queue, int* slowest) const {
   Index oldest = tables_.queue_states[queue].write;
   for (const int r : tables_.queues[queue].readers) {
     const int input = tables_.readers[r];
-    const Index needed = reader(input).read - tables_.inputs[input].port->history;
+    const Index needed = reader(input).read - tables_.inputs[input].history();
     if (reader(input).fate != Fate::open || needed > oldest) continue;
     oldest = needed;
     if (slowest != nullptr) *slowest = input;
@@ -25,7 +27,7 @@ Index Part::depth(int queue) const {
 Index Part::room(int q, Index wanted) {
   const QueueSpec& spec = tables_.queues[q];
   const Queue& queue = tables_.queue_states[q];
-  const Index free = queue.capacity - queue.write;
+  const Index free = capacity(q) - queue.write;
   Index shift = oldest(q);
   const Index kept = queue.write - shift;
   // Copying little keeps the queue in cache. Copying much to gain little would make a deep queue quadratic.
@@ -35,7 +37,7 @@ Index Part::room(int q, Index wanted) {
   const Index misaligned = -kept & (spec.alignment - 1);
   if (misaligned <= shift && free + shift - misaligned >= min(wanted, free + shift)) shift -= misaligned;
   if (shift == 0) return free;
-  move_tokens(q, queue.data, shift);
+  move_tokens(q, address(q, 0), shift);
   return free + shift;
 }
 
@@ -43,7 +45,7 @@ Index Part::room(int q, Index wanted) {
 void Part::move_tokens(int q, byte* memory, Index shift) {
   Queue& queue = tables_.queue_states[q];
   queue.write -= shift;
-  if (queue.write > 0) __builtin_memmove(memory, address(q, shift), queue.write * tables_.queues[q].token_bytes);
+  if (queue.write > 0) copy_bytes(memory, address(q, shift), Index{queue.write} * tables_.queues[q].token_bytes);
   queue.data = memory;
   for (const int r : tables_.queues[q].readers) {
     Reader& each = tables_.reader_states[tables_.readers[r]];
@@ -54,7 +56,7 @@ void Part::move_tokens(int q, byte* memory, Index shift) {
 void Part::commit(int queue, Index tokens) {
   if (tokens == 0) return;
   tables_.queue_states[queue].write += tokens;
-  if (has(Ability::host) && peaks != nullptr) peaks[queue] = max(peaks[queue], depth(queue));
+  if (peaks != nullptr) peaks[queue] = max(peaks[queue], depth(queue));
   wake_readers(queue);
 }
 
@@ -62,7 +64,7 @@ void Part::wake_readers(int queue) {
   for (const int r : tables_.queues[queue].readers) {
     const int node = tables_.inputs[tables_.readers[r]].node;
     Status& status = tables_.node_states[node].status;
-    if (status == Status::suspended) status = Status::ready;
+    if (has(Ability::waiting) && status == Status::suspended) status = Status::ready;
     mark(node);
   }
 }

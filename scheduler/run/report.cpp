@@ -8,7 +8,7 @@ void Part::report(Wait* waits, int base) const {
     const NodeSpec& spec = tables_.nodes[node];
     const NodeState& own = state(node);
     Wait& wait = waits[node] = {.closing = own.status == Status::closing};
-    if (has(Ability::host) && spec.is_bridge) {
+    if (spec.is_bridge) {
       wait.count = static_cast<const BridgeEnd*>(spec.box)->count;
       wait.drained = static_cast<const BridgeEnd*>(spec.box)->drained;
     }
@@ -24,21 +24,50 @@ void Part::report(Wait* waits, int base) const {
       wait.kind = Wait::Kind::any_input;
       wait.port = spec.inputs.first;
       wait.held = held(wait.port);
-    } else if (own.status == Status::wants_room) {
-      const QueueSpec& queue = tables_.queues[own.blocker];
-      wait.kind = Wait::Kind::room;
-      wait.port = tables_.readers[queue.readers.first];
-      oldest(own.blocker, &wait.port);
-      wait.on = base + tables_.inputs[wait.port].node;
-      wait.held = tables_.queue_states[own.blocker].capacity * queue.token_bytes;
-    } else if (own.status == Status::wants_tokens || wait.closing) {
-      wait.kind = Wait::Kind::tokens;
-      wait.port = own.blocker;
-      wait.on = base + tables_.queues[tables_.inputs[wait.port].queue].node;
-      wait.held = max<Index>(held(wait.port), 0);
-      wait.needed = tokens_needed(wait.port);
+    } else if (const int input = held_up_at(node); input != none) {
+      const bool for_room = own.status == Status::wants_room;
+      wait.kind = for_room ? Wait::Kind::room : Wait::Kind::tokens;
+      wait.port = input;
+      wait.on = base + waits_for(node);
+      wait.held =
+          for_room ? capacity(own.blocker) * tables_.queues[own.blocker].token_bytes : max<Index>(held(input), 0);
+      wait.needed = for_room ? 0 : tokens_needed(input);
     }
   }
+}
+
+int Part::held_up_at(int node) const {
+  const NodeState& own = state(node);
+  if (is_marked(node)) return none;
+  if (own.status == Status::wants_tokens || own.status == Status::closing) return own.blocker;
+  if (own.status != Status::wants_room) return none;
+  int slowest = tables_.readers[tables_.queues[own.blocker].readers.first];
+  oldest(own.blocker, &slowest);
+  return slowest;
+}
+
+/// The node that must fire before this one can, or `none`.
+int Part::waits_for(int node) const {
+  const int input = held_up_at(node);
+  if (input == none) return none;
+  const InputSpec& spec = tables_.inputs[input];
+  return state(node).status == Status::wants_room ? spec.node : tables_.queues[spec.queue].node;
+}
+
+int Part::stalled_writer() const {
+  for (int node = tables_.nodes.size(); node-- > 0;) {
+    if (state(node).status != Status::wants_room) continue;
+    int other = node;
+    for (int hops = tables_.nodes.size(); hops > 0 && (other = waits_for(other)) != none; --hops)
+      if (other == node) return node;
+  }
+  return none;
+}
+
+bool Part::has_open_sink() const {
+  for (int node = 0; node < tables_.nodes.size(); ++node)
+    if (tables_.nodes[node].queues.size() == 0 && state(node).status < Status::closing) return true;
+  return false;
 }
 
 }  // namespace weir::run

@@ -10,12 +10,17 @@ namespace weir::run {
 
 /// A count of tokens within a queue.
 using Index = std::ptrdiff_t;
+/// An index as it is stored.
+using Place = std::conditional_t<is_small, Count, Index>;
 
 inline constexpr int none = -1;
 
 struct Range {
-  int first = 0;
-  int last = 0;  ///< One past.
+  Id first = 0;
+  Id last = 0;  ///< One past.
+
+  constexpr Range() = default;
+  constexpr Range(int from, int to) : first(from), last(to) {}
 
   struct Iterator {
     int at;
@@ -36,20 +41,20 @@ struct NodeSpec {
   const BoxCode* code = nullptr;
   Range inputs;
   Range queues;  ///< One for each output.
-  int64 last_firing = endless;
-  int granularity = 1;
-  int patience = 1;  ///< With fewer firings ready, it lets other nodes go first.
-  int loop = none;
-  int repeats = 1;              ///< Firings in one round of its loop.
-  bool leads_loop = false;      ///< No earlier node of its loop feeds it.
-  bool has_static = true;       ///< Some port has a fixed rate.
-  bool watched = false;         ///< Its members are saved before each call, to be compared or put back.
-  bool restorable = true;       ///< Trivially copyable.
-  bool is_source = false;       ///< Finishes when the run is stopped.
-  bool is_bridge = false;       ///< Its box is a BridgeEnd.
-  bool awaits_workers = false;  ///< What it awaits is the graph's own work, not the outside world.
-  bool steered = false;         ///< Asks the part's Steering before each call.
-  bool fused = false;           ///< Its loop's code, if it has any, does this box's work itself.
+  WEIR_WITH(limits, int64, last_firing, endless);
+  Count granularity = 1;
+  Count patience = 1;  ///< With fewer firings ready, it lets other nodes go first.
+  WEIR_WITH(loops, int, loop, none);
+  WEIR_WITH(loops, Count, repeats, 1);         ///< Firings in one round of its loop.
+  WEIR_WITH(loops, bool, leads_loop, false);   ///< No earlier node of its loop feeds it.
+  WEIR_WITH(waiting, bool, has_static, true);  ///< Some port has a fixed rate.
+  WEIR_WITH(waiting, bool, watched, false);    ///< Its members are saved before each call, to be compared or put back.
+  WEIR_WITH(waiting, bool, restorable, true);  ///< Trivially copyable.
+  WEIR_WITH(host, bool, is_source, false);     ///< Finishes when the run is stopped.
+  WEIR_WITH(bridges, bool, is_bridge, false);  ///< Its box is a BridgeEnd.
+  WEIR_WITH(host, bool, awaits_workers, false);  ///< What it awaits is the graph's own work, not the outside world.
+  WEIR_WITH(host, bool, steered, false);         ///< Asks the part's Steering before each call.
+  WEIR_WITH(loops, bool, fused, false);          ///< Its loop's code, if it has any, does this box's work itself.
 };
 
 /// Where a port's writer is, seen from the loop that the reader is in.
@@ -57,28 +62,32 @@ enum class Feed : byte { outside, earlier, later };
 
 struct InputSpec {
   Port* port = nullptr;
-  int node = 0;
-  int queue = 0;
-  int delay = 0;     ///< Zeros that come first, in place of a delay box.
-  int forgiven = 0;  ///< Tokens that delays added, which are not left over.
+  Id node = 0;
+  Id queue = 0;
+  WEIR_WITH(windows, Count, delay, 0);     ///< Zeros that come first, in place of a delay box.
+  WEIR_WITH(windows, Count, forgiven, 0);  ///< Tokens that delays added, which are not left over.
   Flow flow = Flow::fixed;
-  Feed feed = Feed::outside;
-  bool finite = false;       ///< Tokens that the box never takes are a loss to report.
-  bool in_register = false;  ///< Its loop's code, if it has any, hands it each token as that is made.
+  WEIR_WITH(loops, Feed, feed, Feed::outside);
+  bool finite = false;                         ///< Tokens that the box never takes are a loss to report.
+  WEIR_WITH(loops, bool, in_register, false);  ///< Its loop's code, if it has any, hands it each token as that is made.
+
+  int history() const { return has(Ability::windows) ? port->history : 0; }
+  int lookahead() const { return has(Ability::windows) ? port->lookahead : 0; }
+  bool is_nondet() const { return has(Ability::amounts) && flow == Flow::nondet; }
 };
 
 struct QueueSpec {
   Port* port = nullptr;
   byte* memory = nullptr;
-  int node = 0;
+  Id node = 0;
   Range readers;  ///< In `Tables::readers`.
-  int token_bytes = 1;
-  Index capacity = 1;
-  Index spare = 0;     ///< Tokens past the capacity, for a reader's zero padding.
-  int lead = 0;        ///< Zeros before the first token, for history and delays.
-  int alignment = 1;   ///< Writing resumes at a multiple of this many tokens.
-  int scratch = none;  ///< In its loop, its tokens pass through this offset of the shared scratch memory.
   Flow flow = Flow::fixed;
+  Count token_bytes = 1;
+  Place capacity = 1;
+  WEIR_WITH(padding, Place, spare, 0);   ///< Tokens past the capacity, for a reader's zero padding.
+  WEIR_WITH(windows, Count, lead, 0);    ///< Zeros before the first token, for history and delays.
+  WEIR_WITH(host, int, alignment, 1);    ///< Writing resumes at a multiple of this many tokens.
+  WEIR_WITH(loops, int, scratch, none);  ///< In its loop, its tokens pass through this offset of the scratch memory.
 };
 
 struct Passes;
@@ -96,11 +105,11 @@ struct LoopSpec {
 };
 
 struct Queue {
-  byte* data = nullptr;
-  Index capacity = 0;
-  Index write = 0;
+  WEIR_WITH(host, byte*, data, nullptr);  ///< These two start as its spec's.
+  WEIR_WITH(host, Index, capacity, 0);
+  Place write = 0;
   bool ended = false;
-  bool tight = false;  ///< It cannot grow, so it is compacted whatever that costs.
+  WEIR_WITH(host, bool, tight, true);  ///< It cannot grow, so it is compacted whatever that costs.
 };
 
 enum class Fate : byte {
@@ -112,12 +121,13 @@ enum class Fate : byte {
 };
 
 struct Reader {
-  Index read = 0;    ///< Past `write` where tokens are skipped before they exist.
-  int standing = 0;  ///< The amount that holds until a call sets another.
-  int wanted = 0;    ///< The amount that the box waits for; once closed, the tokens left over.
+  Place read = 0;                          ///< Past `write` where tokens are skipped before they exist.
+  WEIR_WITH(waiting, Count, standing, 0);  ///< The amount that holds until a call sets another.
+  Count wanted = 0;                        ///< The amount that the box waits for; once closed, the tokens left over.
   Fate fate = Fate::open;
-  bool preset = false;  ///< `Reset` set that amount, so it holds until a call sets this very port's.
-  bool ever_consumed = false;
+  WEIR_WITH(waiting, bool, preset,
+            false);  ///< `Reset` set that amount, so it holds until a call sets this very port's.
+  WEIR_WITH(waiting, bool, ever_consumed, false);
 };
 
 enum class Status : byte {
@@ -132,11 +142,11 @@ enum class Status : byte {
 };
 
 struct NodeState {
-  int64 calls = 0;
-  int hint = 0;     ///< At most twice the granularity that last worked.
-  int blocker = 0;  ///< The input or queue that it waits on.
+  WEIR_WITH(host, int64, calls, 0);
+  WEIR_WITH(waiting, Count, hint, 0);  ///< At most twice the granularity that last worked.
+  Id blocker = 0;                      ///< The input or queue that it waits on.
   Status status = Status::unstarted;
-  bool consumed = false;  ///< In its last call.
+  WEIR_WITH(waiting, bool, consumed, false);  ///< In its last call.
 };
 
 struct Stride {
@@ -144,22 +154,26 @@ struct Stride {
   Index bytes;
 };
 
+using Marks = std::conditional_t<is_small, byte, std::uint32_t>;
+inline constexpr int marks_in_word = is_small ? 1 : 32;
+
 struct Tables {
   Span<const NodeSpec> nodes;
   Span<const InputSpec> inputs;
   Span<const QueueSpec> queues;
-  const int* readers = nullptr;  ///< Indices of inputs.
-  const LoopSpec* loops = nullptr;
+  const Id* readers = nullptr;  ///< Indices of inputs.
+  WEIR_WITH(loops, const LoopSpec*, loops, nullptr);
 
   NodeState* node_states = nullptr;
   Reader* reader_states = nullptr;
   Queue* queue_states = nullptr;
-  std::uint32_t* marks = nullptr;  ///< A bit for each node that may be able to fire.
-  Stride* strides = nullptr;       ///< One for each port of the largest loop that is not in scratch memory.
-  byte* scratch = nullptr;
-  byte* snapshot = nullptr;  ///< Room for the largest watched box.
+  Marks* marks = nullptr;  ///< A bit for each node that may be able to fire.
+  WEIR_WITH(loops, Stride*, strides,
+            nullptr);  ///< One for each port of the largest loop that is not in scratch memory.
+  WEIR_WITH(loops, byte*, scratch, nullptr);
+  WEIR_WITH(waiting, byte*, snapshot, nullptr);  ///< Room for the largest watched box.
 };
 
-constexpr int mark_words(int nodes) { return divide_up(nodes, 32); }
+constexpr int mark_words(int nodes) { return divide_up(nodes, marks_in_word); }
 
 }  // namespace weir::run

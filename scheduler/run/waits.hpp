@@ -8,23 +8,24 @@ namespace weir::run {
 
 /// One end of something that carries tokens between parts.
 struct BridgeEnd : Box {
-  std::uint32_t count = 0;  ///< What this end has put in or taken out, in the units of `Vertex::bridge_capacity`.
-  bool drained = false;     ///< A receiving end has had all that its sender will ever give.
+  /// What this end has put in or taken out, in the units of `Vertex::bridge_capacity`.
+  WEIR_WITH(host, std::uint32_t, count, 0);
+  WEIR_WITH(host, bool, drained, false);  ///< A receiving end has had all that its sender will ever give.
 };
 
 /// A node, numbered across all parts.
 struct Vertex {
   enum class Role : byte { box, sink, finite_discard, endless_discard };
-  Range feeds;                        ///< In `Topology::edges`.
-  Range readers;                      ///< There too, straight after the feeds.
-  int peer = none;                    ///< The other end of its bridge.
-  std::uint32_t bridge_capacity = 0;  ///< Above 0 at the sending end.
+  Range feeds;                                         ///< In `Topology::edges`.
+  Range readers;                                       ///< There too, straight after the feeds.
+  WEIR_WITH(host, int, peer, none);                    ///< The other end of its bridge.
+  WEIR_WITH(host, std::uint32_t, bridge_capacity, 0);  ///< Above 0 at the sending end.
   Role role = Role::box;
 };
 
 struct Topology {
   Span<const Vertex> vertices;
-  const int* edges = nullptr;
+  const Id* edges = nullptr;
 };
 
 struct Wait {

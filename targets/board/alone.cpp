@@ -27,12 +27,38 @@ void Alone::start(Say say) {
   }
   part_.rewind(false);
   if (part_.start(run::Stage::sources) && part_.start(run::Stage::middle) && part_.start(run::Stage::sinks)) return;
-  for (int node = 0; node < program_.tables.nodes.size(); ++node) part_.finish(node);
+  finish_all();
 }
 
 bool Alone::step() {
+  if (program_.go_straight == nullptr || careful_) return step_scheduled();
+  context_.doorbell.answer();
+  const Outcome outcome = program_.go_straight(part_);
+  if (!outcome.needs_scheduler) return outcome.moved || (part_.flush(), false);
+  for (int node = 0; node < program_.tables.nodes.size(); ++node) part_.mark(node);
+  return step_scheduled() || outcome.moved;
+}
+
+bool Alone::step_scheduled() {
+  const bool moved = schedule();
+  if (program_.go_straight != nullptr) careful_ = stopped_ || !may_go_straight();
+  return moved;
+}
+
+/// The firing loop wakes no box, and knows nothing of endings.
+bool Alone::may_go_straight() const {
+  for (int node = 0; node < program_.tables.nodes.size(); ++node) {
+    const run::NodeSpec& spec = program_.tables.nodes[node];
+    const run::Status status = part_.state(node).status;
+    if (status >= (spec.is_bridge ? run::Status::closing : run::Status::suspended)) return false;
+    if (run::has(run::Ability::waiting) && part_.state(node).hint < spec.granularity) return false;
+  }
+  return true;
+}
+
+bool Alone::schedule() {
   const bool moved = part_.step();
-  if (part_.failed() && !failed_)
+  if (run::has(run::Ability::suspicion) && part_.failed() && !failed_)
     fail({node_name(part_.fault().node), " broke a rule of its ports; a run on the host says which\n"});
   if (failed_ && !stopped_) {
     stop();
@@ -40,15 +66,15 @@ bool Alone::step() {
   }
   // One stream may stall while another keeps the board busy.
   if (moved && ++steps_ != 0) return true;
-  if (!may_stall()) return moved || (part_.flush(), false);
   part_.flush();
-  return review() || moved;
+  if (!run::has(run::Ability::oversight)) return end_stall() || moved || end_closing();
+  return (may_stall() && review()) || moved;
 }
 
 void Alone::stop() {
-  stopped_ = context_.stopping = true;
+  stopped_ = careful_ = context_.stopping = true;
   for (int node = 0; node < program_.tables.nodes.size(); ++node)
-    if (program_.tables.nodes[node].is_source) part_.finish(node);
+    if (program_.tables.nodes[node].inputs.size() == 0) part_.finish(node);
 }
 
 /// The plan proves that fixed rates never stall, until something ends.
@@ -61,17 +87,38 @@ bool Alone::review() {
   for (int node = 0; node < program_.tables.nodes.size(); ++node) {
     const run::Wait& wait = program_.waits[node];
     if (wait.order == run::Wait::Order::no_order) continue;
-    if (wait.order == run::Wait::Order::grow) {
-      const Decimal capacity(program_.tables.queues[part_.full_queue(node)].capacity);
-      fail({"the queue to ", input_name(wait.port), " is full at ", capacity.text,
-            " tokens; raise it under queues: in the mapping\n"});
-    } else if (deadlock && wait.deadlocked) {
+    if (wait.order == run::Wait::Order::grow) fail_for_room(node);
+    else if (deadlock && wait.deadlocked)
       fail({"deadlock: ", node_name(node), " waits on ", input_name(wait.port), "\n"});
-    }
     part_.finish(node);
     ordered = true;
   }
   return ordered;
+}
+
+bool Alone::end_stall() {
+  const int node = part_.stalled_writer();
+  if (node == run::none) return false;
+  fail_for_room(node);
+  part_.finish(node);
+  return true;
+}
+
+/// With no sink left, learning what is left over is not worth waiting for.
+bool Alone::end_closing() {
+  if (finished() || part_.has_open_sink()) return false;
+  finish_all();
+  return true;
+}
+
+void Alone::finish_all() {
+  for (int node = 0; node < program_.tables.nodes.size(); ++node) part_.finish(node);
+}
+
+void Alone::fail_for_room(int node) {
+  const Decimal capacity(program_.tables.queues[part_.full_queue(node)].capacity);
+  fail({"the queue to ", input_name(part_.held_up_at(node)), " is full at ", capacity.text,
+        " tokens; raise it under queues: in the mapping\n"});
 }
 
 void Alone::tell_leftovers() const {

@@ -28,8 +28,15 @@ class Alone {
 
  private:
   static void hear(Context& context, int node, Speech speech, const char* text);
+  bool step_scheduled();
+  bool may_go_straight() const;
+  bool schedule();
   bool may_stall() const;
   bool review();
+  bool end_stall();
+  bool end_closing();
+  void finish_all();
+  void fail_for_room(int node);
   void tell(std::initializer_list<const char*> pieces) const;
   void fail(std::initializer_list<const char*> pieces);
   const char* node_name(int node) const;
@@ -42,6 +49,7 @@ class Alone {
   byte steps_ = 0;
   bool failed_ = false;
   bool stopped_ = false;
+  bool careful_ = true;  ///< The next step is the scheduler's.
 };
 
 }  // namespace weir::board

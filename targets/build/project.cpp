@@ -6,6 +6,7 @@
 
 #include "graphs/text.hpp"
 #include "targets/build/recipe.hpp"
+#include "targets/build/tailoring.hpp"
 #include "targets/codegen/library_source.hpp"
 #include "targets/codegen/spelling.hpp"
 #include "targets/host/resources.hpp"
@@ -75,8 +76,7 @@ class Layout {
     Words folders{".", "weir", "weir/core"};
     for (const fs::path& folder : recipe_.include_folders)
       folders.push_back(!users_root_.empty() && is_within(users_root_, folder) ? "weir/boxes" : place_of(folder));
-    Words definitions = recipe_.definitions, flags = recipe_.kind.compiler().flags;
-    definitions.emplace_back("WEIR_BOARD");
+    Words flags = recipe_.kind.compiler().flags;
     std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-std=") || flag == "-DWEIR_BOARD"; });
 
     std::string text = fmt::format(R"(# {2}
@@ -90,15 +90,20 @@ project({0} LANGUAGES CXX)
 {4})
 target_include_directories({0} PUBLIC{5})
 target_compile_features({0} PUBLIC cxx_std_20)
-target_compile_definitions({0} PUBLIC{6})
+# The graphs of one firmware share a scheduler, which has what any of them needs.
+if(NOT TARGET weir_needs)
+  add_library(weir_needs INTERFACE)
+endif()
+set_property(TARGET weir_needs APPEND PROPERTY BITS {6})
+target_compile_definitions({0} PUBLIC WEIR_BOARD "WEIR_NEEDS=$<JOIN:$<TARGET_PROPERTY:weir_needs,BITS>,|>")
 target_compile_options({0} PRIVATE{7})
 {8})",
                                    name_, recipe_.kind.name(), codegen::generated_mark,
                                    library_ ? "add_library(" + name_ + " STATIC" : "add_executable(" + name_, sources,
-                                   arguments(folders), arguments(definitions), arguments(flags), properties);
+                                   arguments(folders), recipe_.needs, arguments(flags), properties);
     if (!recipe_.libraries.empty())
       text += fmt::format("target_link_libraries({} PUBLIC{})\n", name_, arguments(recipe_.libraries));
-    return text + (library_ ? library_settings() : link_settings());
+    return text + (library_ ? "" : link_settings());
   }
 
  private:
@@ -135,13 +140,6 @@ target_compile_options({0} PRIVATE{7})
     }
   }
 
-  std::string library_settings() const {
-    return fmt::format(
-        "# Graphs in one firmware share code, so they must need the same of the scheduler.\n"
-        "set_target_properties({} PROPERTIES INTERFACE_WEIR_SCHEDULER {} COMPATIBLE_INTERFACE_STRING WEIR_SCHEDULER)\n",
-        name_, recipe_.definitions.empty() ? "whole" : recipe_.definitions.front());
-  }
-
   std::string link_settings() const {
     std::string scripts;
     for (const fs::path& script : recipe_.linker_scripts)
@@ -157,21 +155,6 @@ target_compile_options({0} PRIVATE{7})
   fs::path users_root_;
   std::vector<fs::path> files_;
 };
-
-/// A bit for each `run::Ability` that a part which is the whole graph can do without.
-int unused_abilities(const Graph& graph, const plan::PartPlan& part) {
-  bool pads = false, has_users = false, waits = false;
-  for (const int node : part.network.all()) {
-    const plan::Actor& actor = part.network.actors[node];
-    for (const plan::Inlet& inlet : actor.inputs) pads |= inlet.options.pad != Pad::never;
-    has_users |= graph.headers.contains(graph.nodes[actor.origin].kind);
-    waits |= part.nodes[node].watched;
-  }
-  using enum run::Ability;
-  const auto unless = [](bool used, run::Ability ability) { return used ? 0 : static_cast<int>(ability); };
-  return unless(std::ranges::any_of(part.nodes, &run::NodeSpec::steered), host) | unless(!part.loops.empty(), loops) |
-         unless(pads, padding) | unless(has_users, suspicion) | unless(waits || has_users, waiting);
-}
 
 /// Touches only what has changed, and nothing at all if a file of the user's own is in the way.
 void write_files(const fs::path& folder, const std::map<fs::path, std::string>& files) {
@@ -215,8 +198,7 @@ Project write_project(const Flowgraph& flowgraph, const ProjectRequest& request)
         name + "_graph::graph");
   }
   Recipe recipe = recipe_for(kind, source, {{name + ".cpp", trial}});
-  if (kind.is_microcontroller())
-    recipe.definitions = {fmt::format("WEIR_LEAVE_OUT={}", unused_abilities(graph, *part))};
+  if (kind.is_microcontroller()) recipe.needs = needs_of(graph, plan, *part, source.has_firing_loop);
   add_platform(recipe, {.main = request.library ? "" : "targets/board/alone_main.cpp", .board = request.board}, false);
   const fs::path image = cook(recipe, name + ".elf");
 

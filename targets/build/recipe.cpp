@@ -119,7 +119,7 @@ fs::path cook(Recipe& recipe, const std::string& product) {
   // Highway's headers are found among the host's, after the target's own.
   toolchain::Build job{
       .compile_flags = {"-I" + (root / "core").string(), "-I" + root.string(), "-idirafter" WEIR_HIGHWAY_FOLDER}};
-  for (const std::string& definition : recipe.definitions) job.compile_flags.push_back("-D" + definition);
+  job.compile_flags.push_back(fmt::format("-DWEIR_NEEDS={}", recipe.needs));
   for (const fs::path& folder : recipe.include_folders) job.compile_flags.push_back("-I" + folder.string());
   try {
     Words words;

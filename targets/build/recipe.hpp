@@ -11,7 +11,7 @@ namespace weir::build {
 
 struct Recipe {
   Kind kind;
-  Words definitions;
+  int needs = ~0;                                      ///< WEIR_NEEDS.
   std::vector<toolchain::Source> graph;                ///< Generated code, the scheduler, kernels and users' sources.
   std::vector<toolchain::Source> platform;             ///< Start-up code and `main`, which a library leaves out.
   std::vector<std::filesystem::path> include_folders;  ///< The users'.

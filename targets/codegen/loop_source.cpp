@@ -71,6 +71,16 @@ class LoopText {
   const std::string& box(int node) const { return boxes_[node - nodes_.first]; }
   const std::string& token(int node) const { return tokens_[node - nodes_.first]; }
 
+  /// For a box that only copies, whose ports hold bytes: the type of its tokens' elements. Else empty.
+  std::string copied_type(int node) const {
+    const plan::Actor& actor = part_.network.actors[node];
+    return actor.conduct.only_copies ? element_name(graph_.nodes[actor.origin].outputs[0].stream.token.element) : "";
+  }
+  std::string items(int node, const std::string& port) const {
+    const std::string copied = copied_type(node);
+    return fmt::format("{}.{}.{}()", box(node), port, copied.empty() ? "data" : "as<" + copied + ">");
+  }
+
   /// Whether registers join the two nodes, so that neither can be ahead of the other.
   bool in_step(int from, int to) const {
     std::vector<int> reached{from};
@@ -89,7 +99,7 @@ class LoopText {
     const int node = part_.inputs[input].node, writer = part_.inlet(input).from.node;
     if (part_.inputs[input].in_register) return token(writer);
     const std::string name = names_.make(name_.empty() ? "" : part_.inlet(input).name, "_at");
-    body.before += fmt::format("  const auto* {} = {}.{}.data();\n", name, box(node), port);
+    body.before += fmt::format("  const auto* {} = {};\n", name, items(node, port));
     const int64 delay = part_.network.initial_tokens(part_.inlet(input)) * fusion.width;
     if (!fusion.serial || !fusion.nodes.contains(writer) || delay > most_items_carried || !in_step(writer, node))
       return name + "[i]";
@@ -100,7 +110,7 @@ class LoopText {
       body.before += fmt::format("  auto {} = {}[{}];\n", carried.back(), name, k);
       if (k > 0) body.at_end += fmt::format("    {} = {};\n", carried[k - 1], carried[k]);
     }
-    body.at_end += fmt::format("    {} = run::seen_by({}.{}, {});\n", carried.back(), box(node), port, token(writer));
+    body.at_end += fmt::format("    {0} = run::seen_as<decltype({0})>({1});\n", carried.back(), token(writer));
     return carried.front();
   }
 
@@ -115,15 +125,18 @@ class LoopText {
       const std::vector<std::string> ports = port_members(instance(node), Member::Role::input);
       std::vector<std::string> arguments{box(node)};
       for (const int i : spec.inputs) arguments.push_back(read(fusion, i, ports[i - spec.inputs.first], body));
-      body.inside += fmt::format("    const auto {} = run::each({});\n", token(node), join(arguments, ", "));
+      const std::string copied = copied_type(node);
+      body.inside += fmt::format("    const auto {} = {};\n", token(node),
+                                 copied.empty() ? fmt::format("run::each({})", join(arguments, ", "))
+                                                : fmt::format("run::seen_as<{}>({})", copied, arguments.back()));
 
       bool is_stored = false;
       for (const int r : part_.queues[spec.queues.first].readers)
         is_stored |= !part_.inputs[part_.readers[r]].in_register;
       if (!is_stored) continue;
       const std::string out = names_.make(label(node), "_to");
-      body.before += fmt::format("  auto* {} = {}.{}.data();\n", out, box(node),
-                                 port_members(instance(node), Member::Role::output).front());
+      body.before += fmt::format("  auto* {} = {};\n", out,
+                                 items(node, port_members(instance(node), Member::Role::output).front()));
       body.inside += fmt::format("    {}[i] = {};\n", out, token(node));
     }
     return fmt::format(

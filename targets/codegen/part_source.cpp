@@ -6,6 +6,7 @@
 
 #include "graphs/live_parameter.hpp"
 #include "targets/codegen/box_source.hpp"
+#include "targets/codegen/firing_source.hpp"
 #include "targets/codegen/loop_source.hpp"
 #include "targets/toolchain/cache.hpp"
 
@@ -54,7 +55,7 @@ std::string index_table(const char* name, const std::vector<int>& indices) {
   std::vector<std::string> items;
   items.reserve(indices.size());
   for (const int index : indices) items.push_back(std::to_string(index));
-  return table("int", name, items.empty() ? "" : wrapped(items));
+  return table("weir::Id", name, items.empty() ? "" : wrapped(items));
 }
 
 class PartPrinter {
@@ -79,7 +80,9 @@ class PartPrinter {
     tables += print_loops();
     tables += index_table("readers", part_.readers) + table("board::ChannelEnd", "channels", channel_rows_);
     if (is_whole()) tables += print_topology();
-    const std::string state = print_state();
+    const std::string loop = is_whole() && !style_.has_vectors ? print_firing_loop(part_, source_.channels) : "";
+    source_.has_firing_loop = !loop.empty();
+    const std::string state = print_state() + print_tables() + loop;
     source_.body = fmt::format(
         "namespace generated {{\nnamespace {{\n\nnamespace board = weir::board;\nnamespace run = weir::run;\n\n"
         "// Constants\n{}\n// Buffers\n{}\n// Boxes\n{}\nvoid configure() {{\n{}}}\n\n{}"
@@ -179,8 +182,8 @@ class PartPrinter {
       row.add("port", "&" + printed_[spec.node].outputs[port]);
       row.add("memory", boxes_.reserve(outlet.name, "_queue", part_.queue_bytes(q),
                                        "the queue to " + part_.first_reader(q).name));
-      WEIR_FIELD(node), WEIR_FIELD(readers), WEIR_FIELD(token_bytes), WEIR_FIELD(capacity), WEIR_FIELD(spare);
-      WEIR_FIELD(lead), WEIR_FIELD(alignment), WEIR_FIELD(scratch), WEIR_FIELD(flow);
+      WEIR_FIELD(node), WEIR_FIELD(readers), WEIR_FIELD(flow), WEIR_FIELD(token_bytes), WEIR_FIELD(capacity);
+      WEIR_FIELD(spare), WEIR_FIELD(lead), WEIR_FIELD(alignment), WEIR_FIELD(scratch);
       rows += row.text();
     }
     return table("run::QueueSpec", "queues", rows);
@@ -224,34 +227,43 @@ class PartPrinter {
         uses += fmt::format("  weir::byte {0}_before[sizeof {0}];\n", printed_[node].object);
     return fmt::format(
         "run::NodeState node_states[{0}];\nrun::Reader reader_states[{1}];\nrun::Queue queue_states[{2}];\n"
-        "std::uint32_t marks[run::mark_words({0})];\nrun::Stride strides[{3}];\n"
+        "run::Marks marks[run::mark_words({0})];\nrun::Stride strides[{3}];\n"
         "// No two of these are in use at once.\nunion alignas({4}) Shared {{\n  weir::byte start[1];\n"
-        "  run::Wait waits[{0}];\n{5}  constexpr Shared() : start() {{}}\n}} shared;\n",
+        "  run::Wait waits[run::has(run::Ability::oversight) ? {0} : 1];\n{5}  constexpr Shared() : start() {{}}\n}} "
+        "shared;\n",
         at_least_one(part_.nodes.size()), at_least_one(part_.inputs.size()), at_least_one(part_.queues.size()),
         at_least_one(part_.strides), style_.has_vectors ? 64 : 8, uses);
+  }
+
+  std::string print_tables() const {
+    return fmt::format(R"(constexpr run::Tables tables{{.nodes = {{nodes, {}}},
+                             .inputs = {{inputs, {}}},
+                             .queues = {{queues, {}}},
+                             .readers = readers,
+                             .loops = loops,
+                             .node_states = node_states,
+                             .reader_states = reader_states,
+                             .queue_states = queue_states,
+                             .marks = marks,
+                             .strides = strides,
+                             .scratch = shared.{},
+                             .snapshot = shared.start}};
+)",
+                       part_.nodes.size(), part_.inputs.size(), part_.queues.size(),
+                       part_.scratch_bytes > 0 ? "scratch" : "start");
   }
 
   std::string print_program() const {
     const std::string whole =
         is_whole() ? fmt::format(
-                         "    .topology = {{{{generated::vertices, {}}}, generated::edges}},\n"
-                         "    .names = generated::names,\n    .has_dynamic_rates = {},\n",
-                         part_.nodes.size(), !std::ranges::all_of(part_.network.actors, &plan::Actor::is_static))
+                         "    .topology = weir::run::Topology{{{{generated::vertices, {}}}, generated::edges}},\n"
+                         "    .names = generated::names,\n    .has_dynamic_rates = {},\n    .go_straight = {},\n",
+                         part_.nodes.size(), !std::ranges::all_of(part_.network.actors, &plan::Actor::is_static),
+                         source_.has_firing_loop ? "generated::go_straight" : "nullptr")
                    : "";
     return fmt::format(R"(namespace {} {{
 extern constinit const weir::board::Program program{{
-    .tables = {{.nodes = {{generated::nodes, {}}},
-               .inputs = {{generated::inputs, {}}},
-               .queues = {{generated::queues, {}}},
-               .readers = generated::readers,
-               .loops = generated::loops,
-               .node_states = generated::node_states,
-               .reader_states = generated::reader_states,
-               .queue_states = generated::queue_states,
-               .marks = generated::marks,
-               .strides = generated::strides,
-               .scratch = generated::shared.{},
-               .snapshot = generated::shared.start}},
+    .tables = generated::tables,
     .configure = generated::configure,
     .channels = {{generated::channels, {}}},
     .fingerprint = {:#x},
@@ -260,8 +272,7 @@ extern constinit const weir::board::Program program{{
 {}}};
 }}
 )",
-                       style_.name_space, part_.nodes.size(), part_.inputs.size(), part_.queues.size(),
-                       part_.scratch_bytes > 0 ? "scratch" : "start", source_.channels.size(), source_.fingerprint,
+                       style_.name_space, source_.channels.size(), source_.fingerprint,
                        is_steered() ? "&generated::steering" : "nullptr", whole);
   }
 
@@ -288,8 +299,8 @@ std::vector<int> channels_of(const plan::PartPlan& part) {
 
 std::string PartSource::text(const std::filesystem::path& root, const std::string& header) const {
   return fmt::format(
-      "// {}\n{}#include \"scheduler/run/passes.hpp\"\n#include \"targets/board/members.hpp\"\n"
-      "#include \"targets/board/program.hpp\"\n{}\n{}",
+      "// {}\n{}#include \"targets/board/members.hpp\"\n"
+      "#include \"targets/board/straight.hpp\"\n{}\n{}",
       generated_mark, header.empty() ? "" : fmt::format("#include \"{}\"\n\n", header), includes.lines(root), body);
 }
 

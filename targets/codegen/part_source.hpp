@@ -24,6 +24,7 @@ struct PartSource {
   Includes includes;
   std::string body;  ///< All that follows the boxes' headers.
   std::uint64_t fingerprint = 0;
+  bool has_firing_loop = false;
   std::vector<Allocation> buffers;    ///< Queues, channels, scratch memory and working arrays.
   std::vector<std::string> channels;  ///< The names of their objects.
   std::vector<std::string> boxes;     ///< Likewise, by node.

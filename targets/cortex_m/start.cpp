@@ -1,4 +1,6 @@
 // The vector table, and what happens between reset and `board::main`.
+#include <weir/copy.hpp>
+
 #include "targets/cortex_m/processor.hpp"
 
 using weir::byte;
@@ -12,8 +14,9 @@ extern const Handler weir_constructors[], weir_constructors_end[];
   constexpr std::uintptr_t coprocessor_access = 0xE000ED88;
   weir::cortex_m::word_at(coprocessor_access) = 0xFU << 20;  // The floating-point unit is off at reset.
   asm volatile("dsb\n isb" ::: "memory");
-  __builtin_memcpy(weir_data, weir_data_in_flash, weir_data_end - weir_data);
-  __builtin_memset(weir_zeros, 0, weir_zeros_end - weir_zeros);
+  weir::copy_bytes(weir_data, weir_data_in_flash, weir_data_end - weir_data);
+  // Volatile, or the compiler would link memset for this.
+  for (volatile byte* zero = weir_zeros; zero != weir_zeros_end; ++zero) *zero = 0;
   if (weir::cortex_m::prepare_board != nullptr) weir::cortex_m::prepare_board();
   for (const Handler* construct = weir_constructors; construct != weir_constructors_end; ++construct) (*construct)();
   weir::platform::exit(weir::board::main());

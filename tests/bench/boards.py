@@ -15,19 +15,19 @@ def output_of(*command: object) -> str:
                           text=True).stdout
 
 
-def library(graph: str, folder: Path, *settings: str) -> str:
-    return output_of(ROOT / "build/weir", "build", HERE / f"{graph}.yaml", *settings, "--target", "cortex-m4", "--library",
-                     "-o", folder / graph)
+def build(graph: str, folder: Path, *settings: str) -> str:
+    return output_of(ROOT / "build/weir", "build", HERE / f"{graph}.yaml", *settings, "--target", "cortex-m4", "-o", folder / graph)
 
 
 with tempfile.TemporaryDirectory() as name:
     scratch = Path(name)
-    print("branch and merge:", *library("switch", scratch).splitlines()[1:3], sep="\n  ")
+    print("branch and merge, as a library:", *build("switch", scratch, "--library").splitlines()[1:3], sep="\n  ")
+    print("as a program:", *build("switch", scratch / "program").splitlines()[1:3], sep="\n  ")
     for source in (HERE / "main.cpp", EXAMPLE / "board.cpp", EXAMPLE / "board.hpp"):
         shutil.copy(source, scratch)
     project = (EXAMPLE / "CMakeLists.txt").read_text().replace("meter", "chain")
-    for taps, push in ((64, 256), (32, 256), (16, 256), (64, 64)):
-        library("chain", scratch, f"taps={taps}", "--granularity", "64")
+    for taps, push in ((64, 256), (64, 64), (32, 64), (16, 256), (16, 64)):
+        build("chain", scratch, "--library", f"taps={taps}", "--granularity", "64")
         (scratch / "CMakeLists.txt").write_text(f"{project}target_compile_definitions(firmware PRIVATE TAPS={taps} PUSH={push})\n")
         output_of("cmake", "-S", scratch, "-B", scratch / "build", "-G", "Ninja")
         output_of("cmake", "--build", scratch / "build")

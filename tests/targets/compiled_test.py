@@ -44,7 +44,7 @@ WEIR_BOX(picky);
 
 BOXES = {"a": "scale, by: 0.3", "b": "offset, by: 0.1", "c": "scale, by: -0.4", "d": "scale, by: 0.2", "mix": "add", "sum": "add",
          "z1": "delay, tokens: 1", "z2": "delay, tokens: 2", "z12": "delay, tokens: 12", "z99": "delay, tokens: 99",
-         "seed": "delay, initial: [1, 2]", "leaky": "leaky", "twin": "twin", "size": "abs", "times": "multiply", "picky": "picky",
+         "seed": "delay, initial: [1, 2]", "leaky": "leaky", "again": "leaky", "seeds": "delay, initial: [1, 2, 3]", "twin": "twin", "size": "abs", "times": "multiply", "picky": "picky",
          "cut": "frame, size: 3", "dull": "fir, taps: [0.2, 0.1]", "wide": "convert, to: double", "narrow": "convert, to: float"}
 
 SHAPES = {
@@ -57,6 +57,9 @@ SHAPES = {
     "delay too long for registers": "x -> mix -> a -> out, a -> z12 -> c -> mix.in1",
     "delay long enough for vectors": "x -> mix -> a -> out, a -> z99 -> c -> mix.in1",
     "state and frames in a cycle": "x -> cut -> mix -> leaky -> out, leaky -> z1 -> d -> mix.in1",
+    "a chain with state": "x -> a -> leaky -> b -> again -> c -> d -> out",
+    "a cycle that a list seeds": "x -> mix -> out, mix -> seed -> c -> mix.in1",
+    "a list, zeros and frames in a cycle": "x -> cut -> mix -> seeds -> z1 -> c -> mix.in1, c -> out",
     "boxes that cannot fuse in a cycle": "x -> mix -> a -> dull -> b -> c -> out, c -> seed -> mix.in1",
 }
 
@@ -89,6 +92,11 @@ class Compiled(CommandCase):
                 self.assertGreaterEqual(len(plain[0]), 4 * 90009)
                 for options in ("", "--granularity 7", "--threads 3", "--stats"):
                     self.assertTrue(self.result(graph, "--compile", *options.split()) == plain, options)
+
+    def test_state_and_seeds_fuse(self) -> None:
+        self.assertIn("from leaky to again", self.weir("plan", self.write(SHAPES["a chain with state"]), "--threads", 1).stdout)
+        plan = self.weir("plan", self.write(SHAPES["a cycle that a list seeds"]), "--threads", 1).stdout
+        self.assertEqual(plan.count("when compiled"), 3, plan)
 
     def test_a_parameter_changes_at_its_position(self) -> None:
         graph = self.write("x -> a -> b -> out")

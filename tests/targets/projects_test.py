@@ -134,6 +134,13 @@ class Projects(CommandCase):
         self.assertIn("the queue to join.in1", report)
         self.assertNotIn(b"malloc", subprocess.check_output(["arm-none-eabi-nm", "out/switch_.elf"]))
 
+    def test_branch_and_merge_fit_a_small_microcontroller(self) -> None:
+        for options in ([], ["--library"]):
+            report = self.weir("build", SWITCH, *M4, *options).stdout
+            self.assertLessEqual(int(re.findall(r"flash: (\d+)", report)[0]), 8192, options)
+            self.assertLessEqual(int(re.findall(r"(\d+) beyond them", report)[0]), 1024, options)
+            shutil.rmtree("out")
+
     def test_memory_is_a_budget(self) -> None:
         graph = self.graph("x: {box: tone, frequency: 5, rate: 100, count: 640}, f: {box: fir, taps: [1, 2, 3]}, "
                            "cut: {box: frame, size: 64}, bins: {box: rfft}, out: {box: write, path: y.cf32}", "x -> f -> cut -> bins -> out")
