@@ -32,13 +32,19 @@ WEIR_BOX(nrzi_encode);
 ///
 /// Example: {box: nrzi_decode}
 struct nrzi_decode : Box {
-  Input<int> in{{.history = 1, .shape = same_shape}};
+  Input<int> in{{.shape = same_shape}};
   Output<int> out;
-  WEIR_MEMBERS(in, out);
+  Work<int> last;  ///< With `history` instead, the input would pass through a queue, which costs more than the box.
+  WEIR_MEMBERS(in, out, last);
 
+  void Configure(Setup& setup) { setup.reserve(last, setup[in].token.shape.elements()); }
   void Apply() const {
-    const int* before = in.token(-1);
-    for (int i = 0; i < elements(in); ++i) out[i] = (in[i] != 0) == (before[i] != 0);
+    const auto decode = [](int* __restrict y, const int* x, const int* before, int count) {
+      for (int i = 0; i < count; ++i) y[i] = (x[i] != 0) == (before[i] != 0);
+    };
+    decode(out, in, last.data(), in.width());
+    decode(out.token(1), in.token(1), in, elements(in) - in.width());
+    __builtin_memcpy(last.data(), in.token(granularity - 1), in.width() * sizeof(int));
   }
 };
 WEIR_BOX(nrzi_decode);

@@ -75,6 +75,10 @@ void add_line_codes(std::vector<Row>& rows) {
   const auto twice = [](const Numbers& bits) { return generate(1200, [&](int i) { return bits[i / 2]; }); };
   rows.push_back({"descramble", "{delays: [12, 17]}", {{"in", ints(twice(y)).shaped({2})}}, {{"out", twice(x)}}});
 
+  rows.push_back({"nrzi_decode", "{}", {{"in", ints(x).shaped({3})}}, {{"out", generate(600, [&](int n) {
+                                                                          return x[n] == (n < 3 ? 0.0 : x[n - 3]);
+                                                                        })}}});
+
   const Numbers wifi = bits_of("00001110 11110010 11001001");  // IEEE 802.11's sequence from all ones.
   rows.push_back({"randomize", "{delays: [4, 7], period: 24}", {{"in", ints(x)}}, {{"out", generate(600, [&](int n) {
                                                                                       return x[n] != wifi[n % 24];
