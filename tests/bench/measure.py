@@ -46,5 +46,5 @@ def least_time(seconds: Callable[[int], float], enough: float, most: int = 1 << 
     """Nanoseconds a sample: the best of three runs of whole units that take about `enough` seconds each."""
     count = unit
     while (took := seconds(count)) < enough * 0.7 and count < most:
-        count = min(count * min(max(round(enough / max(took, 1e-6)), 2), 16), most)
+        count = min(count * min(max(round(enough / max(took, 1e-6)), 2), 48), most)
     return min(took, seconds(count), seconds(count)) / count * 1e9
