@@ -16,6 +16,7 @@ struct Stream {
 struct Conduct {
   int64 firings = endless;     ///< The scheduler ends the box after this many.
   int64 expected_firings = 0;  ///< For the progress bar, where a source finds its own end.
+  int64 group = 1;             ///< Tokens of its one input that it gathers itself; a last few are left over.
   double cost = 0;             ///< Estimated nanoseconds a firing; 0 is estimated from the bytes moved.
   int batch = 0;               ///< Firings a call below which the box is slow, where that is more than fit the cache.
   bool never_ends = false;     ///< A source whose unused tokens are no loss.

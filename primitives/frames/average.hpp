@@ -32,15 +32,18 @@ template <class T> struct average : Box {
     } else {
       setup.reserve(totals, round_up<int64>(least_totals, token.bytes() / sizeof(Part)));
       setup.reserve(added, 1);
+      setup.conduct.group = count;
     }
   }
   void Apply() const {
     if (totals.empty()) kernels::mean_along(out.data(), in.data(), granularity, in.rate, in.width());
     else add_up();
   }
+#ifdef WEIR_BOARD  // A program that runs alone has no summary to say so.
   void Finish() const {
     if (!added.empty() && added[0] > 0) note("the last tokens were left over: too few for a whole group");
   }
+#endif
 
  private:
   static constexpr int64 largest_group = 8 << 20;

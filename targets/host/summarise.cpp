@@ -147,6 +147,9 @@ class Reckoner {
       const Ending& ending = endings_[input.node][input.port];
       if (summary_.stopped && !ending.finite) return false;
       if (ending.fate == run::Fate::left_over) summary_.leftover[graph_.input_name(input)] = ending.left_over;
+      if (const int64 rest = summary_.boxes[input.node].firings % graph_.nodes[input.node].conduct.group;
+          rest > 0 && ending.fate == run::Fate::used_up && ending.finite)
+        summary_.leftover[graph_.input_name(input)] = rest;
       if (ending.fate == run::Fate::cut_short) cut.push_back(input);
       return ending.fate == run::Fate::used_up || ending.fate == run::Fate::left_over;
     });

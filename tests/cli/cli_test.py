@@ -43,6 +43,11 @@ class Command(CommandCase):
             self.assertIn(path, self.weir("run", graph, option, path, status=2).stderr)
             self.assertEqual(Path(path).read_bytes(), before)
 
+    def test_the_rest_of_a_group_too_large_for_a_queue_is_left_over(self):
+        graph = self.graph("x: {box: values, data: [1], count: 7000005}, mean: {box: average, count: 3500000}, show: {box: print}", "x -> mean -> show")
+        self.assertEqual(self.weir("run", graph, "--summary", "s.json").stdout, "1\n1\n")
+        self.assertEqual(load("s.json")["leftover"], {"mean.in": 5})
+
     def test_a_replicated_filter_counts_each_firing_once(self):
         self.weir("run", self.filters(3000000), "--threads", 2, "--summary", "s.json")
         heavy = load("s.json")["boxes"]["heavy"]
