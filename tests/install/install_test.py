@@ -46,7 +46,8 @@ class Installed(CommandCase):
         (fetched / "_deps/weir-build/generated").symlink_to(fetched / "generated")
         run(*fetch, "-B", fetched, f"-DFETCHCONTENT_SOURCE_DIR_WEIR={source}")
         run("cmake", "--build", fetched, JOBS, CCACHE_BASEDIR=source)
-        cls.fetched_program_said = run("env", "-C", scratch, fetched / "embedding")
+        cls.fetched_program_said = run("env", "-C", scratch, fetched / "embedding", HERE / "consumer/cubing.yaml",
+                                       WEIR_CACHE=scratch / "first-cache")
         run("cmake", "--install", fetched, "--prefix", scratch / "first")
         (scratch / "first").rename(scratch / "moved")
 
@@ -96,9 +97,10 @@ class Installed(CommandCase):
         names = {each.split()[0] for each in depends.split(",")}
         self.assertLessEqual({"g++", "libhwy-dev", "libsndfile1", "libsndfile1-dev", "libyaml-cpp-dev"}, names)
         run("dpkg-checkbuilddeps", "-I", "-d", depends.strip(), os.devnull)
+        self.assertIn("Inst weir ", run("apt-get", "--simulate", "--no-install-recommends", "install", self.scratch / "weir.deb"))
 
     def test_fetched_then_installed_and_moved(self) -> None:
-        self.assertEqual(self.fetched_program_said, "27\n")
+        self.assertEqual(self.fetched_program_said, "27 54\n")
         self.prefix = self.scratch / "moved"
         self.use_the_command(self.prefix / "bin/weir")
         self.test_pkg_config()
@@ -107,12 +109,12 @@ class Installed(CommandCase):
         folder = next(self.prefix.rglob("weir.pc")).parent
         flags = run("pkg-config", "--cflags", "--libs", "weir", PKG_CONFIG_PATH=folder).split()
         run("g++", "-std=c++20", "consumer/embedding.cpp", *flags)
-        self.assertEqual(run("./a.out"), "27\n")
+        self.assertEqual(run("./a.out", "consumer/cubing.yaml"), "27 54\n")
 
     def test_find_package_and_a_graph_that_is_generated_again(self) -> None:
         run("cmake", "-S", "consumer", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         run("cmake", "--build", "build", JOBS)
-        self.assertEqual(run("build/embedding"), "27\n")
+        self.assertEqual(run("build/embedding", "consumer/cubing.yaml"), "27 54\n")
         run("build/generated", status=54)
         header = Path("consumer/cube.hpp")
         header.write_text(header.read_text().replace("x * x * x", "x * x"))

@@ -1,15 +1,24 @@
-// Uses a box of its own, and a shipped graph.
+// Uses a box of its own, a shipped graph, and the graph that it is given, whose header and loops it compiles.
 #include <cstdio>
 #include <weir/builder.hpp>
 
 #include "cube.hpp"
 
-int main() {
-  weir::Flowgraph graph =
-      weir::GraphBuilder().add<cube_box>("cubed").input<float>("in", "cubed").output("out", "cubed").build();
+namespace {
+
+float answer_to_three(weir::Flowgraph graph) {
+  auto in = graph.input<float>("in");
+  auto out = graph.output<float>("out");
   float block[] = {3};
-  if (graph.input<float>("in").push(block) != 1 || !graph.step() || graph.output<float>("out").pull(block) != 1)
-    return 1;
+  return graph.process(in, block, out, block).given == 1 ? block[0] : 0;
+}
+
+}  // namespace
+
+int main(int, char** argv) {
   weir::Flowgraph::load("demo", {.arguments = {{"seconds", "0.05"}, {"output", "embedded.wav"}}}).run();
-  std::printf("%g\n", block[0]);
+  weir::GraphBuilder builder;
+  builder.add<cube_box>("cubed").input<float>("in", "cubed").output("out", "cubed");
+  std::printf("%g %g\n", answer_to_three(builder.build()),
+              answer_to_three(weir::Flowgraph::load(argv[1], {.arguments = {{"gain", "2"}}, .compile = true})));
 }
