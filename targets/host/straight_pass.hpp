@@ -1,6 +1,6 @@
 // The short way for a small block: each box in order, once, on all that it holds. A box of fixed rates is called from
-// here, with no marks or statuses kept. Dynamic boxes and tight cycles get their turn from the
-// scheduler, which also takes over when anything is out of the ordinary.
+// here, with no marks or statuses kept. Dynamic boxes and tight cycles get their turn from the scheduler, which
+// also takes over when anything is out of the ordinary.
 #pragma once
 
 #include "targets/host/steering/controls.hpp"
