@@ -66,8 +66,9 @@ template <class Real> struct BlockTransform {
   const Real* sines;
 
   /// `scratch` holds `2 * size` numbers.
-  HWY_NOINLINE void forward(int size, int blocks, Strip<Real> from, Spectra<Real> to, Real* scratch) const {
+  HWY_NOINLINE void forward(int size, int blocks, Strip<Real> from, const Spectra<Real>& spectra, Real* scratch) const {
     const BlockTransform own = *this;
+    Spectra<Real> to = spectra;
     if (size <= leaf * lanes) {
       return each_small(size, blocks, [&]<int Bits, int Blocks>() __attribute__((always_inline)) {
         Z z[Blocks << Bits];

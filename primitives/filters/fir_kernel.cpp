@@ -114,6 +114,14 @@ void add_imaginary(const FirPlan& plan, const Fir<complex>& fir, const complex* 
 }  // namespace
 
 template <class T> void load_taps(FirPlan& plan, const Fir<T>& fir) {
+  if (may_be_long<T> && !fir.forms.empty()) {
+    // A replica is reset for each of its jobs.
+    const std::size_t bytes = plan.taps * sizeof *fir.taps;
+    fir.state = {};
+    if (plan.loaded && __builtin_memcmp(fir.tiles, fir.taps, bytes) == 0) return;
+    __builtin_memcpy(fir.tiles, fir.taps, bytes);
+    plan.loaded = true;
+  }
   if constexpr (Q15<T>) {
     load_q15(plan, fir.taps, fir.work);
   } else {
@@ -127,9 +135,18 @@ template <class T> void load_taps(FirPlan& plan, const Fir<T>& fir) {
 
 template <class T>
 void filter(const FirPlan& plan, const Fir<T>& fir, int64 position, const T* in, T* out, int firings) {
-  if constexpr (may_be_long<T>)
-    for (int k = fir.forms.size() - 1; k >= 0; --k)
-      if (firings >= fir.forms[k].least_call) return filter_long(plan, fir.forms[k], fir, position, in, out, firings);
+  if constexpr (may_be_long<T>) {
+    for (int k = fir.forms.size() - 1; k >= 0; --k) {
+      // What would fill too little of a tile is left to the form before.
+      const LongFirPlan& form = fir.forms[k];
+      const int rest = form.least_call > 0 ? firings % form.hop() : 0,
+                now = firings - (rest < form.least_call ? rest : 0);
+      if (now > 0) filter_long(plan, form, fir, position, in, out, now);
+      if (now == firings) return;
+      const ptrdiff_t samples = ptrdiff_t{now} * plan.width / parts_in<T>;
+      position += now, firings -= now, in += samples * plan.down, out += samples * plan.up;
+    }
+  }
   if constexpr (Q15<T>) {
     filter_q15(plan, fir.work, parts(in), parts(out), firings);
   } else {

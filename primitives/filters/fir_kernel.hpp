@@ -25,6 +25,7 @@ struct FirPlan {
   int chunk = 0;     ///< For `RealToComplex`: the firings that each filter has room for there; a power of two.
 
   // These follow the taps' values.
+  bool loaded = false;
   bool imaginary = false;
   int shift = 0;  ///< As in Q15Products.
   int run = 0;
@@ -38,7 +39,7 @@ template <class T> struct Fir {
   PartOf<T>* work;
   Span<const LongFirPlan> forms;  ///< For ever larger calls.
   const LongReal<T>* roots;
-  LongReal<T>* tiles;
+  LongReal<T>* tiles;  ///< It starts with a copy of the taps that the rest was worked out from.
   TileState& state;
 };
 

@@ -255,7 +255,7 @@ template <class Real> class Tile {
   /// One of the tokens of each firing.
   Strip<Real> stream(const Planar<Real>& side, ptrdiff_t token, int channel, int half) const {
     const Strip<Real> strip{side.rows + (token * plan_.width + channel * halves_) * side.pitch,
-                            form_.overlap > 0 ? form_.level[0].block : (halves_ - 1) * side.pitch};
+                            form_.overlap > 0 ? form_.level[0].block + form_.gap : (halves_ - 1) * side.pitch};
     return half == 0 ? strip : strip.swapped();
   }
   Real* taps(const FirLevel& level, ptrdiff_t output, int half) const {
@@ -283,7 +283,6 @@ template <class T> Tile<LongReal<T>> tile_of(const FirPlan& plan, const LongFirP
 }  // namespace
 
 template <class T> void load_long(const FirPlan& plan, const LongFirPlan& form, const Fir<T>& fir) {
-  fir.state = {};
   tile_of(plan, form, fir).load([&](int k, int part) -> LongReal<T> {
     const int phase = k % plan.up, age = k / plan.up;
     if constexpr (Q15<T>) return fir.work[(phase + 1) * plan.row - 1 - age];
@@ -300,10 +299,15 @@ void filter_long(const FirPlan& plan, const LongFirPlan& form, const Fir<T>& fir
   const auto* x = parts(in) - ptrdiff_t{divide_up(plan.down, plan.up) - 1} * plan.width;
   if (Q15<T> && form.overlap > 0) {
     for (int done = 0, now = 0; done < firings; done += now) {
-      now = weir::min(firings - done, form.tile - form.overlap);
-      inputs.take(x + (done - form.overlap) * inputs.numbers, 0, form.overlap + now);
+      now = weir::min(firings - done, form.hop());
+      const int half = form.tile / 2, end = form.overlap + now, middle = weir::min(end, half);
+      const auto* window = x + (done - form.overlap) * inputs.numbers;
+      inputs.take(window, 0, middle);
+      inputs.take(window + middle * inputs.numbers, half + form.gap, end - middle);
       tile.overlap_save();
-      outputs.give(parts(out) + done * outputs.numbers, form.overlap, now);
+      auto* y = parts(out) + done * outputs.numbers;
+      outputs.give(y, form.overlap, middle - form.overlap);
+      outputs.give(y + (middle - form.overlap) * outputs.numbers, half + form.gap, end - middle);
     }
     return;
   }

@@ -53,8 +53,11 @@ struct LongFirPlan {
   /// imaginary.
   int overlap = 0;
   int least_call = 0;  ///< The firings from which this form is the quickest.
+  int hop() const { return tile - overlap; }
 
-  int pitch() const { return tile + 16; }
+  /// Rows, and the halves of an overlap-save tile, are this much apart, or they would compete for places in the cache.
+  static constexpr int gap = 16;
+  int pitch() const { return tile + 3 * gap; }
 };
 
 /// What the tile holds.

@@ -62,7 +62,7 @@ template <class T> double cost_of(const FirPlan& plan, const LongFirPlan& form) 
   for (const FirLevel& level : Span<const FirLevel>{form.level, form.levels}) {
     const double stages = std::log2(level.block * floats), passes = std::ceil((stages - 7) / 3);
     const double transforms =
-        streams * (8 + 2.4 * stages + 6 * weir::max(passes, 0.0) + 5 * weir::max(stages - 12, 0.0));
+        streams * (8 + 2.4 * stages + 6 * weir::max(passes, 0.0) + 2 * weir::max(stages - 12, 0.0));
     const double blocks = level.pieces + 1;
     if (&level == form.level) cost += transforms + paths * a_product * level.pieces;
     else
@@ -70,7 +70,7 @@ template <class T> double cost_of(const FirPlan& plan, const LongFirPlan& form) 
               streams / 2 * a_call / (blocks * level.block * floats);
   }
   const int smallest = form.level[form.levels - 1].block;
-  if (form.overlap > 0) cost = (cost / 2 + a_move * streams) * form.tile / (form.tile - form.overlap);
+  if (form.overlap > 0) cost = (cost / 2 + a_move * streams) * form.tile / form.hop();
   else cost += a_move * streams + paths * (0.45 * smallest + 16.0 / floats) * (plan.imaginary ? 2 : 1);
   const double bytes = static_cast<double>(tiles.end) * sizeof(LongReal<T>);
   const double from_memory = bytes > 1 << 29 ? HUGE_VAL : bytes > 16e6 ? 2 : bytes > 1.5e6 ? 1.2 : 1;
@@ -112,6 +112,7 @@ template <class T> LongForms long_forms(const FirPlan& plan, double direct_cost)
   if (Q15<T> ? plan.taps > longest_q15 : divide_up(plan.taps, plan.up) * (plan.imaginary ? 2 : 1) <= always_direct)
     return chosen;
   const auto adopt = [&](const Choice& choice, int history, int batch) {
+    if (chosen.forms.empty()) chosen.tiles.take(int64{plan.taps} * halves_of<T>);
     chosen.forms.push_back(laid_out<T>(plan, choice.form, chosen.tiles));
     chosen.cost = choice.cost, chosen.history = weir::max(chosen.history, history), chosen.batch = batch;
   };
@@ -125,11 +126,14 @@ template <class T> LongForms long_forms(const FirPlan& plan, double direct_cost)
   }
   if constexpr (Q15<T>) {
     const int least = weir::max<int>(std::bit_ceil<unsigned>(oldest_age(plan) + 1), 2 * most_lanes<T>);
-    for (int block = least; block <= largest_block; block *= 2) best.consider<T>(plan, overlap_save(plan, block));
-    if (best.form.overlap > 0) {
-      const int hop = best.form.tile - best.form.overlap;
-      best.form.least_call = static_cast<int>(hop * best.cost / chosen.cost);
-      adopt(best, best.form.overlap + 1, hop * weir::max((1 << 14) / hop, 2));
+    for (int block = least; block <= largest_block; block *= 2) {
+      LongFirPlan form = overlap_save(plan, block);
+      const double cost = cost_of<T>(plan, form);
+      if (cost > 0.97 * chosen.cost) continue;
+      form.least_call = static_cast<int>(form.hop() * cost / chosen.cost);
+      // With a batch this large, the planner lets the box have calls of its own size.
+      const int firings = (80 << 10) / (plan.width * weir::max(plan.up, plan.down));
+      adopt({cost, form}, form.overlap + 1, round_up(firings + 1, form.hop()));
     }
   }
 

@@ -20,7 +20,8 @@ template <class Real, int Lanes> struct Columns {
     for (ptrdiff_t at = 0; at < end; at += row) {
       const auto group = LoadU(reals, groups + at);
       head = Add(head, widened(group));
-      StoreU(Add(scaled(Add(head, widened(LoadU(reals, out + at))), scale), LoadU(reals, tails + at)), reals, out + at);
+      const auto older = MulAdd(LoadU(reals, out + at), Set(reals, static_cast<Real>(scale)), LoadU(reals, tails + at));
+      StoreU(Add(scaled(head, scale), older), reals, out + at);
       StoreU(group, reals, tails + at);
     }
     StoreU(head, doubles, heads);

@@ -246,7 +246,7 @@ bool totals_fit(const Q15Products& products) { return products.run > 1 && produc
 template <int Width> bool as_narrow_tokens(const Q15Products& products, const int16* x, int16* y, int count) {
   if (products.x_stride != Width || !totals_fit(products)) return false;
   const bool neighbouring = products.x_step == 1 && products.y_step == 1 && count % Width == 0;
-  const bool long_runs = products.run * Width >= lanes_of<Shorts>;
+  const bool long_runs = products.run * Width >= lanes_of<Shorts> && count > Width;
   if (neighbouring && count >= lanes_of<Shorts>) {
     along_time<Width>(products, x, y, count);
   } else if (neighbouring && long_runs) {
