@@ -77,7 +77,8 @@ bool Part::sweep(Range nodes, bool eager) {
       node |= marks_in_word - 1;
       continue;
     }
-    if (marks_in_word > 1 && (node += __builtin_ctz(marks)) >= nodes.last) break;
+    if (marks_in_word > 1) node += __builtin_ctz(marks);
+    if (node >= nodes.last) break;
     const NodeSpec& spec = tables_.nodes[node];
     if (spec.loop != none) {
       const LoopSpec& loop = tables_.loops[spec.loop];
