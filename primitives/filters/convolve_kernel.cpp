@@ -22,14 +22,15 @@ template <class Real> struct Sweep {
 };
 
 /// Adds taps of one group. Each meets the vectors that the one before it met, moved by one, so they load only once.
-template <int Taps, int Sums, class D, class Real>
-HWY_INLINE void add_taps(D d, hn::Vec<D> (&sum)[Sums], const Real*& tap, ptrdiff_t tap_step, const Real*& newest,
-                         ptrdiff_t x_step) {
+template <int Taps, int Sums, class D, class Real, class Step>
+HWY_INLINE void add_taps(D d, hn::Vec<D> (&sum)[Sums], const Real*& tap, Step tap_step, const Real*& newest,
+                         Step x_step) {
   hn::Vec<D> h[Taps];
   WEIR_UNROLLED for (int t = 0; t < Taps; ++t, tap += tap_step) h[t] = Set(d, *tap);
   const Real* x = newest;
   WEIR_UNROLLED for (int v = Sums - 1; v > -Taps; --v, x -= x_step) {
-    asm("" : "+r"(x));  // Else GCC keeps every multiple of the step, on the stack.
+    // Else GCC keeps every multiple of the step, on the stack.
+    if constexpr (std::is_integral_v<Step>) asm("" : "+r"(x));
     const auto loaded = Taps > 1 ? in_register(LoadU(d, x)) : LoadU(d, x);
     WEIR_UNROLLED for (int t = 0; t < Taps; ++t) if (v + t >= 0 && v + t < Sums) sum[v + t] =
         MulAdd(h[t], loaded, sum[v + t]);
@@ -101,6 +102,23 @@ template <class Real> void along_time(const Convolution<Real>& filter, const Rea
     sweep_all<Widest<Real>>(sweep, in + first * lanes, out + first * lanes,
                             period == 1 ? vectors : divide_up(vectors - first, period));
   if (count % lanes != 0) sweep_block<Widest<Real>, 1>(sweep, in + count - lanes, out + count - lanes);
+}
+
+/// For a processor without vectors: one channel at one rate, where every step is a constant. Returns the outputs done.
+template <class Real> int by_eights(const Convolution<Real>& filter, const Real* in, Real* out, int count) {
+  constexpr int sums = 8;
+  constexpr std::integral_constant<int, 1> one;
+  const Single<Real> d;
+  int done = 0;
+  for (; done + sums <= count; done += sums) {
+    hn::Vec<Single<Real>> sum[sums];
+    WEIR_UNROLLED for (auto& each : sum) each = Zero(d);
+    const Real *tap = filter.taps, *newest = in + done + sums - 1;
+    for (int left = filter.count / 4; left > 0; --left, newest -= 4) add_taps<4>(d, sum, tap, one, newest, one);
+    for (int left = filter.count % 4; left > 0; --left, --newest) add_taps<1>(d, sum, tap, one, newest, one);
+    WEIR_UNROLLED for (int r = 0; r < sums; ++r) StoreU(sum[r], d, out + done + r);
+  }
+  return done;
 }
 
 /// A vector holds channels of one token, and tokens are `width` apart.
@@ -194,6 +212,12 @@ template <class Real> void convolve(const Convolution<Real>& filter, const Real*
     firings -= done;
     if (sizeof(Real) == sizeof(float) && width > 1)
       return across_channels<hn::CappedTag<Real, 2>>(filter, width, in, out, firings);
+  } else if (sizeof(Real) == sizeof(float) && width == 1 && filter.up == 1 && filter.down == 1 && filter.tap_step == 1) {
+    const int done = by_eights(filter, in, out, firings);
+    if (done == firings) return;
+    in += done;
+    out += done;
+    firings -= done;
   }
   across_channels<Single<Real>>(filter, width, in, out, firings);
 }

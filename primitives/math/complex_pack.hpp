@@ -20,6 +20,12 @@ namespace weir::kernels {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+#if HWY_TARGET == HWY_SCALAR
+// Highway's own forget that a float is aligned, so each would pass through an integer register.
+HWY_INLINE hn::Vec1<float> LoadU(hn::Sisd<float>, const float* from) { return hn::Vec1<float>(*from); }
+HWY_INLINE void StoreU(hn::Vec1<float> number, hn::Sisd<float>, float* to) { *to = number.raw; }
+#endif
+
 /// Complex numbers in the widest pack. Vectors serve only where their multiply-add is fused, as a pack of one's is.
 #if defined(__FMA__) || (HWY_ARCH_ARM_A64 && !HWY_HAVE_SCALABLE)
 inline constexpr int pack_width = weir::max<int>(HWY_LANES(float) / 2, 1);
