@@ -57,6 +57,11 @@ class Mishaps(CommandCase):
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.002)
 
+    def start_writing_slowly(self, name: str) -> subprocess.Popen[bytes]:
+        running = self.start(self.graph(f"x: {{box: read, path: in.f32, rate: 8000}}, slow: {{box: pace}}, y: {{box: write, path: {name}}}", "x -> slow -> y"))
+        self.wait_until(lambda: Path(name).exists() and Path(name).stat().st_size > 1000)
+        return running
+
     def graph_with_a_header(self) -> str:
         Path("twice.hpp").write_text(BOX)
         Path("g.yaml").write_text("use: [twice.hpp]\nboxes: {x: {box: values, data: [2]}, t: {box: twice}, p: {box: print}}\nconnect: [x -> t -> p]")
@@ -93,8 +98,7 @@ class Mishaps(CommandCase):
         self.assertEqual(int.from_bytes(sound[4:8], "little"), len(sound) - 8)
 
     def test_a_kill_leaves_the_input_whole_and_the_output_readable(self) -> None:
-        running = self.start(self.graph("x: {box: read, path: in.f32, rate: 8000}, slow: {box: pace}, y: {box: write, path: out.wav}", "x -> slow -> y"))
-        self.wait_until(lambda: Path("out.wav").exists() and Path("out.wav").stat().st_size > 1000)
+        running = self.start_writing_slowly("out.wav")
         running.kill()
         running.wait()
         self.assertEqual(Path("in.f32").read_bytes(), SAMPLES)
@@ -105,16 +109,14 @@ class Mishaps(CommandCase):
 
     def test_a_closed_terminal_closes_files_whole(self) -> None:
         self.addCleanup(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
-        running = self.start(self.graph("x: {box: read, path: in.f32, rate: 8000}, slow: {box: pace}, y: {box: write, path: out.wav}", "x -> slow -> y"))
-        self.wait_until(lambda: Path("out.wav").exists() and Path("out.wav").stat().st_size > 1000)
+        running = self.start_writing_slowly("out.wav")
         running.send_signal(signal.SIGHUP)
         self.assertEqual(running.wait(), 129)
         sound = Path("out.wav").read_bytes()
         self.assertEqual(int.from_bytes(sound[4:8], "little"), len(sound) - 8)
 
     def test_a_killed_npy_is_read_with_a_warning(self) -> None:
-        running = self.start(self.graph("x: {box: read, path: in.f32, rate: 8000}, slow: {box: pace}, y: {box: write, path: out.npy}", "x -> slow -> y"))
-        self.wait_until(lambda: Path("out.npy").exists() and Path("out.npy").stat().st_size > 1000)
+        running = self.start_writing_slowly("out.npy")
         running.kill()
         running.wait()
         said = self.weir("run", self.graph("x: {box: read, path: out.npy}, y: {box: write, path: back.f32}", "x -> y")).stderr
