@@ -58,6 +58,7 @@ template <class T> double cost_of(const FirPlan& plan, const LongFirPlan& form) 
   Places tiles;
   laid_out<T>(plan, form, tiles);
   const double paths = 1.0 * plan.up * plan.down, streams = plan.up + plan.down;
+  const double moves = a_move * (plan.down + plan.up * (plan.up > 2 ? 3 : 1));
   double cost = 0;
   for (const FirLevel& level : Span<const FirLevel>{form.level, form.levels}) {
     const double stages = std::log2(level.block * floats), passes = std::ceil((stages - 7) / 3);
@@ -70,11 +71,12 @@ template <class T> double cost_of(const FirPlan& plan, const LongFirPlan& form) 
               streams / 2 * a_call / (blocks * level.block * floats);
   }
   const int smallest = form.level[form.levels - 1].block;
-  if (form.overlap > 0) cost = (cost / 2 + a_move * streams) * form.tile / form.hop();
-  else cost += a_move * streams + paths * (0.45 * smallest + 16.0 / floats) * (plan.imaginary ? 2 : 1);
+  if (form.overlap > 0) cost = (cost / 2 + moves) * form.tile / form.hop();
+  else cost += moves + paths * (0.45 * smallest + 16.0 / floats) * (plan.imaginary ? 2 : 1);
   const double bytes = static_cast<double>(tiles.end) * sizeof(LongReal<T>);
   const double from_memory = bytes > 1 << 29 ? HUGE_VAL : bytes > 16e6 ? 2 : bytes > 1.5e6 ? 1.2 : 1;
-  return cost * multiply_add_cost * from_memory * plan.width * floats;
+  const double many_rows = 1 + 0.05 * std::log2(weir::min(streams / 2, 64.0));
+  return cost * multiply_add_cost * many_rows * from_memory * plan.width * floats;
 }
 
 struct Choice {
