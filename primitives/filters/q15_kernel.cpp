@@ -253,7 +253,7 @@ template <int Width> bool as_narrow_tokens(const Q15Products& products, const in
     Q15Products tokens = products;
     tokens.x_step = tokens.y_step = Width;
     along_taps<Width>(tokens, x, y, count / Width);
-  } else if (products.channels == Width && long_runs) {
+  } else if (products.channels == Width && long_runs && (products.x_step > 2 * Width || count < lanes_of<Shorts>)) {
     along_taps<Width>(products, x, y, count);
   } else {
     return false;
