@@ -14,8 +14,9 @@ constexpr int bytes_between_tidying = 8192;
 /// With fewer firings than this going round a cycle, a looped schedule is quicker than weighing each call.
 constexpr int least_delay = 16;
 
-/// Whether each of the loop's other boxes fires once for each firing of its first, and at once.
+/// Whether the loop has no state, and each of its other boxes fires once for each firing of its first, and at once.
 bool follows_its_first(const plan::PartPlan& part, run::Range loop) {
+  if (!part.network.actors[loop.first].independent) return false;
   for (int node = loop.first + 1; node < loop.last; ++node) {
     const plan::Actor& actor = part.network.actors[node];
     const auto follows = [&](const plan::Inlet& inlet) {
