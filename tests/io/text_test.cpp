@@ -174,6 +174,17 @@ TEST_CASE_FIXTURE(Printing, "lists and records") {
   CHECK_THROWS_WITH(printed("f32", pages), doctest::Contains("records are written as"));
 }
 
+TEST_CASE_FIXTURE(Scratch, "a few lines of small whole numbers are columns, but halves and tenths are in doubt") {
+  save("a.csv", "1,2\n3,4\n5,60\n");
+  CHECK(take("values, data: {file: a.csv}") == Floats{1, 2, 3, 4, 5, 60});
+  save("a.csv", "0,1\n2,3\n");
+  CHECK(take("values, data: {file: a.csv}") == Floats{0, 1, 2, 3});
+  for (const char* text : {"1,5\n2,5\n", "0,1\n0,2\n", "20,3\n21,7\n"}) {
+    save("a.csv", text);
+    CHECK_MESSAGE(holds(failure({"read, path: a.csv", "discard"}), "decimal comma"), text);
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "a table whose commas could be decimal ones is refused, unless it is of integers") {
   save("taps.csv", "1,5\n2,25\n3,5\n");
   const std::string refusal = failure({"values, data: {file: taps.csv}", "discard"});

@@ -106,6 +106,9 @@ struct CommaEvidence {
   std::size_t first_width = 0;  ///< Of what follows a comma.
   bool widths_differ = false;
   bool last_zeros = false;  ///< As in 3,10.
+  bool lopsided = false;    ///< As in 20,3 and 1,25, but not 3,4 or 1,20.
+  int halves = 0;           ///< Pairs that end in 5,
+  int below_one = 0;        ///< and those that start with 0.
   string_view example;
   int example_line = 0;
 
@@ -122,6 +125,9 @@ struct CommaEvidence {
     widths_differ |= fraction.size() != first_width;
     last_zeros |= fraction.size() > 1 && fraction.back() == '0';
     decimal |= word.starts_with("-0,") || (fraction.size() > 1 && fraction[0] == '0');
+    lopsided |= fraction.size() != whole.size() && fraction.back() != '0';
+    halves += static_cast<int>(fraction.back() == '5');
+    below_one += static_cast<int>(whole == "0");
     odd |= fraction != rest;
     like_thousands &= could_be_thousands(word, ',');
   }
@@ -166,9 +172,12 @@ void judge_commas(string_view body, const Preamble& preamble, const TextHints& h
   }
   // Programs print fractions to one width, or else without their last zeros.
   const bool like_integers = commas.widths_differ && commas.last_zeros;
+  constexpr int most_typed_lines = 16;
+  const bool typed_table = commas.pairs <= most_typed_lines && !commas.lopsided && commas.halves < commas.pairs &&
+                           commas.below_one <= 1 && !hints.is_pipe;
   const bool one_list = commas.pairs == 1 && !hints.is_pipe;
   const bool regular = !commas.odd && commas.lone_numbers == 0 && preamble.heading.empty();
-  if (!regular || !(hints.expects_columns || like_integers || one_list))
+  if (!regular || !(hints.expects_columns || like_integers || typed_table || one_list))
     refuse(
         "{} is two numbers, or one with a decimal comma; for two, put a space after each comma or a heading such as "
         "a,b above; for one, write decimal points; or give read decimal: point or comma",
