@@ -63,6 +63,10 @@ class Reckoner {
       const int origin = plan.network.actors[node].origin;
       if (origin == run::none) continue;
       summary_.boxes[origin].firings = bound.position(node);
+      const plan::Actor& actor = plan.network.actors[node];
+      // Only a stop gives an input a last firing.
+      if (actor.is_port() && bound.position(node) == bound.part().tables().nodes[node].last_firing)
+        if (const int held = engine_.channel(actor.bridge).held(); held > 0) summary_.too_late[actor.name] = held;
 
       for (const int i : plan.nodes[node].inputs) {
         const run::Reader& reader = bound.part().reader(i);

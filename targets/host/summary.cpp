@@ -19,6 +19,9 @@ std::vector<std::string> Summary::remarks() const {
   for (const auto& [input, tokens] : leftover)
     lines.push_back(
         fmt::format("{}: {} token{} left over, too few for a firing", input, tokens, tokens == 1 ? "" : "s"));
+  for (const auto& [input, tokens] : too_late)
+    lines.push_back(
+        fmt::format("{}: {} token{} pushed after the stop", input, tokens, tokens == 1 ? " was" : "s were"));
   for (const auto& [source, input] : cut_short)
     lines.push_back(
         fmt::format("{} was cut short: it had more for {}, but another input of that box ended first", source, input));

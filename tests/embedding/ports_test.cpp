@@ -243,6 +243,25 @@ TEST_CASE("what was pushed before a stop goes through, and nothing is taken afte
     }
 }
 
+TEST_CASE("what is pushed while a stop drains is reported") {
+  Flowgraph graph = gain_graph(1).build();
+  auto in = graph.input<float>("in");
+  auto out = graph.output<float>("out");
+  std::size_t before = 0;
+  for (std::size_t taken = 1; taken > 0; before += taken) {
+    settle(graph);
+    taken = in.push(ramp(50'000));
+  }
+  graph.stop();
+  settle(graph);
+  Samples result;
+  while (in.room() == 0) append(out, result), graph.step();
+  REQUIRE(in.push(ramp(1)) == 1);
+  while (!out.ended()) append(out, result), graph.step();
+  CHECK(result.size() == before);
+  CHECK(graph.wait().remarks() == std::vector<std::string>{"in: 1 token was pushed after the stop"});
+}
+
 TEST_CASE("a box that cannot start, and an input that nothing can feed, are errors at once") {
   Flowgraph writer = GraphBuilder().add("w", "write", {{"path", "/proc/none/a.f32"}}).input<float>("in", "w").build();
   CHECK_THROWS_WITH_AS(writer.prepare(), doctest::Contains("/proc/none/a.f32"), weir::RunError);

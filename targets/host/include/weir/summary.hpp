@@ -33,6 +33,7 @@ struct Summary {
   std::map<std::string, int64> leftover;  ///< Tokens too few for a firing, by `box.port`.
   std::map<std::string, std::string>
       cut_short;                            ///< Finite sources with more to give, and the input that wanted no more.
+  std::map<std::string, int64> too_late;    ///< Tokens pushed after a stop, by input.
   std::vector<std::string> missed_changes;  ///< A line for each change of a parameter that was late, or never made.
 
   /// The box of this name. Throws std::out_of_range.
