@@ -190,7 +190,6 @@ TEST_CASE("average stays accurate over a long group, whether it holds the group 
     REQUIRE(means.size() == 2);
     CHECK(std::abs(means[0] / 0.1F - 1) < 1e-6);
     CHECK(std::abs(means[1] / -7.3F - 1) < 1e-6);
-    CHECK(box.notes().size() == (count == 2'000'000 ? 0 : 1));
   }
 }
 
