@@ -13,7 +13,7 @@ struct GraphArguments {
   std::vector<std::string> settings;
   std::string latency;
   std::string memory;
-  Options given{.live = {}};
+  Options given{.time_boxes = true, .live = {}};
 
   /// The graph and its parameters, then `more`, then the options that shape a plan.
   std::vector<Option> options(std::vector<Option> more = {});

@@ -14,6 +14,7 @@ Command check_command() {
   return {"check", "Finds every error that can be found without running",
           "Example:\n  weir check fm_receiver input=air.cu8\nIt says nothing if all is well, and writes no file.",
           arguments->options(), [arguments] {
+            arguments->given.time_boxes = false;
             const FileGuard files = arguments->files_of(arguments->load());
             try {
               files.require_writable();

@@ -4,12 +4,12 @@
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "graphs/graph.hpp"
+#include "labs/page.hpp"
 #include "labs/session.hpp"
 #include "labs/terminal.hpp"
 #include "scheduler/tasks/task_graph.hpp"
 #include "targets/deploy/detach.hpp"
 #include "targets/deploy/ranks.hpp"
-#include "targets/views/lab_page.hpp"
 #include "targets/views/live_page.hpp"
 
 namespace weir::cli {
@@ -43,7 +43,7 @@ struct RunArguments : GraphArguments {
       if (!path->empty()) files.writes(*path, option);
     files.require_writable();
     if (labs::box_under_study(flowgraph.model()) != nullptr && summary.empty() && trace.empty())
-      return serve ? views::serve_lab(flowgraph, given.granularity, port, announce)
+      return serve ? labs::serve(flowgraph, given.granularity, port, announce)
                    : labs::play(flowgraph.model(), given.granularity);
     if (verify) flowgraph.keep_tokens();
     std::optional<views::LivePage> page;

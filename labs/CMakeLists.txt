@@ -1,1 +1,1 @@
-weir_library(weir_labs OPTIMIZE -O0 SOURCES *.cpp LINK weir_host)
+weir_library(weir_labs OPTIMIZE -O0 SOURCES *.cpp LINK weir_views)

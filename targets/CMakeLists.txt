@@ -24,6 +24,6 @@ set_property(SOURCE ${plumbing} ${deploy} PROPERTY COMPILE_OPTIONS -O0)
 weir_library(weir_board OPTIMIZE -O0 SOURCES board/files.cpp board/alone.cpp linux/platform.cpp LINK weir_run)
 target_link_libraries(weir_host PUBLIC weir_board)
 
-weir_library(weir_views OPTIMIZE -O0 SOURCES views/*.cpp LINK weir_host weir_labs)
+weir_library(weir_views OPTIMIZE -O0 SOURCES views/*.cpp LINK weir_host)
 # These run on the graph's threads, or touch each sample that a page shows.
 set_property(SOURCE views/watch.cpp views/tap.cpp PROPERTY COMPILE_OPTIONS -O1)

@@ -46,7 +46,7 @@ plan::Options planning_for(const Graph& graph, const Mapping& mapping, const Opt
     for (const Placement& placement : mapping.place) threads = std::max(threads, placement.thread + 1);
   }
   if (host.threads > 0) threads = std::min(threads, host.threads);
-  const bool times_boxes = threads > 1 && options.profile.empty() && options.target.empty();
+  const bool times_boxes = options.time_boxes && threads > 1 && options.profile.empty() && options.target.empty();
   return {.threads = threads,
           .granularity = options.granularity > 0 ? options.granularity : INT32_MAX,
           .latency = options.latency ? options.latency : mapping.latency,

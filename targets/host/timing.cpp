@@ -1,9 +1,6 @@
 #include "targets/host/timing.hpp"
 
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +10,7 @@
 
 #include "graphs/number.hpp"
 #include "targets/host/processor.hpp"
+#include "targets/host/seal.hpp"
 
 namespace weir::host {
 namespace {
@@ -80,19 +78,6 @@ void time_box(const GraphNode& node, volatile double& cost) {
   if (box.weir_call.signals != 0 || cost < heavy_byte_cost * bytes_a_firing) cost = 0;
 }
 
-/// Cuts the child off from the program's files and signal handlers, and limits its time.
-bool seal_off() {
-  sigset_t none;
-  sigemptyset(&none);
-  for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
-  const rlimit nothing{0, 0};
-  const itimerval limit{.it_value = {.tv_usec = microseconds_for_all}};
-  alarm(1);  // For a box that sleeps.
-  return sigprocmask(SIG_SETMASK, &none, nullptr) == 0 && prctl(PR_SET_DUMPABLE, 0) == 0 &&
-         close_range(0, ~0U, 0) == 0 && setrlimit(RLIMIT_NOFILE, &nothing) == 0 &&
-         setitimer(ITIMER_PROF, &limit, nullptr) == 0;
-}
-
 }  // namespace
 
 std::map<std::string, double> time_heavy_boxes(const Graph& graph) {
@@ -109,7 +94,7 @@ std::map<std::string, double> time_heavy_boxes(const Graph& graph) {
   if (child == 0) {
     const FloatingPointMode mode;
     try {
-      if (seal_off())
+      if (seal_off(shared, microseconds_for_all))
         for (std::size_t n = 0; n < nodes.size(); ++n) time_box(*nodes[n], costs[n]);
     } catch (...) {
       _exit(1);

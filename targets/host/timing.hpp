@@ -8,7 +8,7 @@
 namespace weir::host {
 
 /// Nanoseconds a firing, by name, for the boxes from `use:` that state no cost and turn out to be heavy. They are tried
-/// on made-up tokens in a child process that has no files, so that a crash, a hang or a side effect comes to nothing.
+/// on made-up tokens in a sealed child process, so that a crash, a hang or a side effect comes to nothing.
 std::map<std::string, double> time_heavy_boxes(const Graph& graph);
 
 }  // namespace weir::host

@@ -7,8 +7,13 @@ from pathlib import Path
 from command_case import CommandCase
 
 HEADER = """
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <csignal>
 #include <cstdio>
 #include <weir/box.hpp>
+inline const int hook = pthread_atfork([] { std::fclose(std::fopen("forked", "w")); }, nullptr, nullptr);
 template <class T> struct Simple : weir::Box {
   Input<T> in;
   Output<T> out;
@@ -31,14 +36,24 @@ struct chatty : Simple<float> {
   }
   float Each(float x) const { return x; }
 };
+struct renames : Simple<float> {
+  void Reset() { std::rename("older", "oldest"), std::rename("old", "older"); }
+  float Each(float x) const { return x; }
+};
+inline char* const mapped = static_cast<char*>(mmap(nullptr, 1, PROT_WRITE, MAP_SHARED, open("count", O_RDWR), 0));
+struct counts : Simple<float> {
+  void Reset() { ++*mapped; }
+  float Each(float x) const { return x; }
+};
 struct crashes : Simple<int> { int Each(int x) const { return x == 1 ? (__builtin_trap(), 0) : x; } };
 struct hangs : Simple<int> {
+  void Reset() { std::signal(SIGPROF, SIG_IGN), std::signal(SIGALRM, SIG_IGN); }
   int Each(int x) const {
     for (volatile int held = x; held == 1;) {}
     return x;
   }
 };
-""" + "".join(f"WEIR_BOX({name});" for name in ("heavy", "light", "stateful", "chatty", "crashes", "hangs"))
+""" + "".join(f"WEIR_BOX({name});" for name in "heavy light stateful chatty renames counts crashes hangs".split())
 
 
 class Timing(CommandCase):
@@ -59,9 +74,18 @@ class Timing(CommandCase):
         pipelined = self.placement("stateful", "stateful")
         self.assertEqual((pipelined["b0"], pipelined["b1"]), (["host.0"], ["host.1"]))
 
+    def test_check_tries_no_box(self) -> None:
+        for command, forks in ("check", False), ("plan", True):
+            self.weir(command, self.chain("heavy"), "--threads", 2)
+            self.assertEqual(Path("forked").exists(), forks)
+
     def test_the_trial_leaves_no_trace(self) -> None:
         self.assertEqual(self.weir("run", self.chain("chatty"), "--threads", 2).stderr, "reset")
         self.assertEqual(Path("log").read_text(), "reset")
+        Path("old").write_text("")
+        Path("count").write_text("0")
+        self.weir("run", self.chain("renames", "counts"), "--threads", 2)
+        self.assertEqual(([path.name for path in Path().glob("old*")], Path("count").read_text()), (["older"], "1"))
         for kind in "crashes", "hangs":
             done = self.weir("run", self.chain(kind, element="int"), "--threads", 2)
             self.assertEqual((done.stdout, done.stderr), ("2\n", ""))

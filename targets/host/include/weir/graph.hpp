@@ -55,6 +55,8 @@ struct Options {
   bool flash = false;             ///< Runs the mapping's `flash:` commands before it starts.
   Form form = Form::with_host;
   bool compile = false;  ///< Compiles the host's chains and cycles of `Each` boxes into fused loops.
+  /// Lets loading fork, to find which boxes from `use:` are heavy enough to spread over threads, as `weir run` does.
+  bool time_boxes = false;
 
   /// The live parameters that `set` may change, as `box.parameter` or `*` for all.
   std::vector<std::string> live = {"*"};

@@ -1,4 +1,4 @@
-#include "targets/views/lab_page.hpp"
+#include "labs/page.hpp"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,12 @@
 #include "targets/views/http_server.hpp"
 #include "targets/views/page.hpp"
 
-namespace weir::views {
+namespace weir::labs {
 namespace {
 
 using host::json_string;
+using views::Reply;
+using views::Request;
 
 template <class Items, class Write> std::string list_of(const Items& items, Write write) {
   std::vector<std::string> each;
@@ -24,15 +26,15 @@ template <class Items, class Write> std::string list_of(const Items& items, Writ
 template <class Ports> std::string tokens_json(const Ports& ports) {
   return list_of(ports, [](const auto& each) {
     return fmt::format(R"({{"port":{},"tokens":{}}})", json_string(each.port),
-                       list_of(each.tokens, [](double token) { return json_string(labs::spell({token})); }));
+                       list_of(each.tokens, [](double token) { return json_string(spell({token})); }));
   });
 }
 
-std::string step_json(const labs::Step& step) {
+std::string step_json(const Step& step) {
   constexpr const char* kinds[] = {"arrival", "fired", "waiting", "notice", "failed"};
   return fmt::format(R"({{"kind":"{}","text":{},"produced":{},"depths":{}}})", kinds[static_cast<int>(step.kind)],
                      json_string(step.text), tokens_json(step.produced),
-                     list_of(step.queues, [](const labs::Queue& queue) { return std::to_string(queue.depth()); }));
+                     list_of(step.queues, [](const Queue& queue) { return std::to_string(queue.depth()); }));
 }
 
 class LabPage {
@@ -40,28 +42,28 @@ class LabPage {
   LabPage(const Flowgraph& graph, int granularity) : graph_(graph), first_granularity_(granularity) { restart(); }
 
   Reply page() const {
-    const std::string buttons = list_of(session_->buttons(), [](const labs::Button& button) {
+    const std::string buttons = list_of(session_->buttons(), [](const Button& button) {
       return fmt::format(R"({{"key":{},"port":{},"gives":{}}})", json_string({button.key}), json_string(button.port),
                          json_string(button.gives));
     });
-    return page_reply(make_page("lab", host::outline_of(graph_.model(), graph_.plan()), buttons));
+    return views::page_reply(views::make_page("lab", host::outline_of(graph_.model(), graph_.plan()), buttons));
   }
 
   Reply act(const Request& request) {
     const auto button = request.index("button", session_->buttons().size());
-    const auto granularity = request.index("to", labs::Session::greatest_granularity + 1);
+    const auto granularity = request.index("to", Session::greatest_granularity + 1);
     if (request.action == "POST /press" && button) keep(session_->press(session_->buttons()[*button].key));
     else if (request.action == "POST /granularity" && granularity) keep(session_->set_granularity(*granularity));
     else if (request.action == "POST /end") keep(session_->end_input());
     else if (request.action == "POST /restart") restart();
-    else if (request.action != "GET /state") return refusal(404, "There is no such thing here.\n");
+    else if (request.action != "GET /state") return views::refusal(404, "There is no such thing here.\n");
     return {fmt::format(R"({{"granularity":{},"over":{},"queues":{},"steps":[{}]}})", session_->granularity(),
                         session_->over(), tokens_json(session_->queues()), fmt::join(steps_, ","))};
   }
 
  private:
-  void keep(const std::vector<labs::Step>& steps) {
-    for (const labs::Step& step : steps) steps_.push_back(step_json(step));
+  void keep(const std::vector<Step>& steps) {
+    for (const Step& step : steps) steps_.push_back(step_json(step));
   }
 
   void restart() {
@@ -72,16 +74,15 @@ class LabPage {
 
   const Flowgraph& graph_;
   int first_granularity_;
-  std::optional<labs::Session> session_;
+  std::optional<Session> session_;
   std::vector<std::string> steps_;
 };
 
 }  // namespace
 
-int serve_lab(const Flowgraph& graph, int granularity, int port,
-              const std::function<void(const std::string&)>& announce) {
-  HttpServer server(port);
-  const labs::Outcome outcome = labs::run_isolated([&](labs::Watch& watch) {
+int serve(const Flowgraph& graph, int granularity, int port, const std::function<void(const std::string&)>& announce) {
+  views::HttpServer server(port);
+  const Outcome outcome = run_isolated([&](Watch& watch) {
     watch.begin("in Reset");
     LabPage lab(graph, granularity);
     watch.end();
@@ -89,7 +90,7 @@ int serve_lab(const Flowgraph& graph, int granularity, int port,
     server.run([&](const Request& request) {
       if (request.action == "GET /") return lab.page();
       watch.begin("after the last button");
-      const std::shared_ptr<labs::Watch> ends(&watch, std::mem_fn(&labs::Watch::end));
+      const std::shared_ptr<Watch> ends(&watch, std::mem_fn(&Watch::end));
       return lab.act(request);
     });
     return 0;
@@ -98,4 +99,4 @@ int serve_lab(const Flowgraph& graph, int granularity, int port,
   return outcome.status;
 }
 
-}  // namespace weir::views
+}  // namespace weir::labs
