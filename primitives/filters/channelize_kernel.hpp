@@ -5,7 +5,7 @@
 
 namespace weir::kernels {
 
-inline constexpr int folded_together = 4;
+inline constexpr int folded_together = 8;
 
 struct Folding {
   const complex* weights;  ///< The taps, oldest input first, each in both parts.

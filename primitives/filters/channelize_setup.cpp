@@ -27,6 +27,7 @@ void channelize::Configure(Setup& setup) {
   plan = kernels::plan_fft(channels);
   kernels::prepare_fft(setup, plan, tables, scratch);
   setup.reserve(folded, int64{kernels::folded_together} * channels);
+  setup.conduct.batch = kernels::folded_together;
   setup.conduct.cost = 0.035 * length + kernels::fft_cost(plan);
 }
 

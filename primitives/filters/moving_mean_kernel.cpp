@@ -89,22 +89,37 @@ template <class Real> struct Block {
   }
 };
 
+template <class Real> void add_arrays(const Real* a, const Real* b, Real* __restrict sums, int count) {
+  for (int i = 0; i < count; ++i) sums[i] = a[i] + b[i];
+}
+
+/// The sums of the 2, 4 or 8 tokens up to each number, by doubling. Both arrays have room for 8 numbers before them.
+template <class Real> void sum_groups(const Real* in, int group, int width, Real* sums, Real* spare, int count) {
+  for (int span = group / 2; span > 0; span /= 2) {
+    Real* const to = span == 2 ? spare : sums;
+    const int back = span * width;
+    for (int i = width - back; i < 0; ++i) to[i] = in[i] + in[i - back];  // History for the later rounds.
+    add_arrays(in, in - back, to, count);
+    in = to;
+  }
+}
+
 /// Without `out`, it only brings the sums up to date.
 template <class Real> void run_blocks(const MovingMean<Real>& mean, int place, const Real* in, Real* out, int count) {
   constexpr int room = has_vectors ? 1024 : 32;
-  alignas(has_vectors ? 64 : 8) Real groups[room], unwanted[room];
+  constexpr int lead = has_vectors ? 16 : 8;
+  alignas(has_vectors ? 64 : 8) Real arrays[2][lead + room];
+  Real *const groups = arrays[0] + lead, *const spare = arrays[1] + lead;
   const int width = mean.width, group = mean_group(width), row = group * width, rest = mean.length % group;
   const ptrdiff_t size = ptrdiff_t{mean.length - rest} * width, step = group > 1 ? room / row * row : room;
   const Block<Real> block{mean.tails, mean.heads, row, 1.0 / mean.length};
   const Real one = 1;
-  const auto sum = [&](int tokens, const Real* x, Real* y, int numbers) {
-    convolve<Real>({.taps = &one, .count = tokens, .width = width, .tap_step = 0}, x, y, numbers / width);
-  };
   for (ptrdiff_t done = 0, at = ptrdiff_t{place} * width, total = ptrdiff_t{count} * width; done < total;) {
     const int now = static_cast<int>(weir::min(weir::min(step, size - at), total - done));
-    Real* y = out != nullptr ? out + done : unwanted;
-    if (group > 1) sum(group, in + done, groups, now);
-    if (rest > 0 && out != nullptr) sum(rest, in + done - size, y, now);
+    Real* y = out != nullptr ? out + done : spare;
+    sum_groups(in + done, group, width, groups, spare, now);
+    if (rest > 0 && out != nullptr)
+      convolve<Real>({.taps = &one, .count = rest, .width = width, .tap_step = 0}, in + done - size, y, now / width);
     else __builtin_memset(y, 0, now * sizeof(Real));
     block.advance(at, group > 1 ? groups : in + done, y, now);
     done += now, at += now;

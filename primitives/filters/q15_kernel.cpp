@@ -215,6 +215,14 @@ HWY_NOINLINE void along_rows(const Q15Products& products, Rows rows, const int16
   else cover(count, 2 * lanes, [&](int at) { neighbours<2>(products, rows, x + at, y + at); });
 }
 
+/// Small constant steps vectorise.
+template <int Step = 4> void take_every(ptrdiff_t step, const int16* from, int16* __restrict to, ptrdiff_t count) {
+  if constexpr (Step > 1)
+    if (step != Step) return take_every<Step - 1>(step, from, to, count);
+#pragma GCC unroll 4
+  for (ptrdiff_t i = 0; i < count; ++i) to[i] = from[i * (Step > 1 ? Step : step)];
+}
+
 /// Deals the inputs into a row for each phase, so that neighbouring outputs have neighbouring inputs.
 bool by_phases(const Q15Products& products, const int16* x, int16* y, int count) {
   constexpr int room = 12 << 10, most = 512;
@@ -228,13 +236,8 @@ bool by_phases(const Q15Products& products, const int16* x, int16* y, int count)
   for (int done = 0, now = chunk; done < count; done += now) {
     now = weir::clamp(count - done, lanes_of<Shorts>, chunk);
     const ptrdiff_t at = weir::min(done, count - now), stride = now + (length - 1) / phases;
-    for (ptrdiff_t row = 0; row < rows; ++row) {
-      const int16* from = x + at * x_step + row * x_stride;
-      const ptrdiff_t end = now + (length - 1 - row) / phases;
-
-#pragma GCC unroll 4
-      for (ptrdiff_t i = 0; i < end; ++i) dealt[row * stride + i] = from[i * x_step];
-    }
+    for (ptrdiff_t row = 0; row < rows; ++row)
+      take_every(x_step, x + at * x_step + row * x_stride, dealt + row * stride, now + (length - 1 - row) / phases);
     along_rows(products, {stride, phases}, dealt, results, now);
     for (ptrdiff_t i = 0; i < now; ++i) y[(at + i) * y_step] = results[i];
   }
@@ -253,7 +256,7 @@ template <int Width> bool as_narrow_tokens(const Q15Products& products, const in
     Q15Products tokens = products;
     tokens.x_step = tokens.y_step = Width;
     along_taps<Width>(tokens, x, y, count / Width);
-  } else if (products.channels == Width && long_runs && (products.x_step > 2 * Width || count < lanes_of<Shorts>)) {
+  } else if (products.channels == Width && long_runs && (products.x_step > 4 || count < lanes_of<Shorts>)) {
     along_taps<Width>(products, x, y, count);
   } else {
     return false;

@@ -82,7 +82,7 @@ template <class Op, class T> class Fold {
   template <class Out, class Finish>
   static void run(Out* __restrict out, const T* __restrict in, int outer, int length, int inner, Finish finish) {
     const std::ptrdiff_t run_size = static_cast<std::ptrdiff_t>(length) * inner;
-    if (inner < tile / 2 && run_size < 2 * tile) {
+    if (inner < tile / 2 && run_size <= 2 * tile) {
       return with_short_axis(length, inner, [=](auto rows, auto columns) {
         std::ptrdiff_t k = 0;
         if constexpr (is_turned<decltype(rows)>)

@@ -5,7 +5,6 @@
 #if !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // GCC 12 says it of its own AVX-512 intrinsics.
 #endif
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 
 namespace weir::kernels {
@@ -30,11 +29,6 @@ template <class T> void BlockMath<T>::add_product(Block<T> c, float factor, Bloc
 
 template <class T> void BlockMath<T>::add_adjoint_product(Block<T> c, float factor, Block<T> a, Block<T> b) {
   view(c).noalias() += view(a).adjoint() * (Scalar<T>(factor) * view(b));
-}
-
-template <class T> bool BlockMath<T>::factor_upper(Block<T> a) {
-  auto in_place = view(a);
-  return Eigen::LLT<Eigen::Ref<Matrix<T>>, Eigen::Upper>(in_place).info() == Eigen::Success;
 }
 
 template <class T> void BlockMath<T>::solve_upper_adjoint(Block<T> u, Block<T> b) {

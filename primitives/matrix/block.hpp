@@ -33,8 +33,6 @@ template <class T> struct BlockMath {
   static void add_product(Block<T> c, float factor, Block<T> a, Block<T> b);
   /// c += factor * a' @ b
   static void add_adjoint_product(Block<T> c, float factor, Block<T> a, Block<T> b);
-  /// Replaces the upper triangle of a with the u for which u' @ u = a. False if a is not positive definite.
-  static bool factor_upper(Block<T> a);
   /// b = inv(u') @ b, where u is the upper triangle.
   static void solve_upper_adjoint(Block<T> u, Block<T> b);
   /// b = inv(u) @ b

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "primitives/matrix/elimination.hpp"
+#include "primitives/matrix/factor.hpp"
 #include "primitives/radar/transpose_kernel.hpp"
 
 namespace weir::kernels {
@@ -126,7 +127,7 @@ template <class T> void Tiled<T>::cholesky(Tasks& tasks, Workspace<T> space, int
 
   for (int k = 0; k < count; ++k) {
     tasks.submit({.name = "factor"}, {u.handle(k, k).write()}, [=](Task& task) {
-      if (!BlockMath<T>::factor_upper(u.tile(k, k))) task.fail(not_definite);
+      if (!factor_upper(u.tile(k, k))) task.fail(not_definite);
     });
     for (int j = k + 1; j < count; ++j)
       tasks.submit({.name = "divide"}, {u.handle(k, j).write(), u.handle(k, k).read()},

@@ -40,10 +40,13 @@ struct nrzi_decode : Box {
   void Configure(Setup& setup) { setup.reserve(last, setup[in].token.shape.elements()); }
   void Apply() const {
     const auto decode = [](int* __restrict y, const int* x, const int* before, int count) {
-      for (int i = 0; i < count; ++i) y[i] = (x[i] != 0) == (before[i] != 0);
+      for (int i = 0; i < count; ++i) y[i] = static_cast<int>(min<unsigned>(x[i], 1) ^ min<unsigned>(before[i], 1) ^ 1);
     };
     decode(out, in, last.data(), in.width());
-    decode(out.token(1), in.token(1), in, elements(in) - in.width());
+    // Most of the stores then start where cache lines do.
+    const int lead = min(round_up(in.width(), 16), elements(in));
+    decode(out.token(1), in.token(1), in, lead - in.width());
+    decode(out.data() + lead, in.data() + lead, in.data() + lead - in.width(), elements(in) - lead);
     __builtin_memcpy(last.data(), in.token(granularity - 1), in.width() * sizeof(int));
   }
 };

@@ -95,6 +95,12 @@ template <class Use> HWY_INLINE void with_radix(int radix, Use use) {
   }
 }
 
+/// Packs that cover `count` numbers overlap at the end: some results are computed twice, and there is no tail.
+template <class P> HWY_INLINE int next_pack(int index, int count) {
+  index += P::width;
+  return index < count ? weir::min(index, count - P::width) : count;
+}
+
 /// Deals the numbers in `Count` packs into `Ways` piles, which then lie end to end. `Ways` is a power of two.
 template <int Count, int Ways, class P> HWY_INLINE void deal_packs(P* v) {
   WEIR_UNROLLED for (int ways = Ways; ways > 1; ways /= 2) {

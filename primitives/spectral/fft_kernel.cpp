@@ -39,12 +39,6 @@ template <class T> HWY_INLINE T* walk(T*& at, std::ptrdiff_t step) {
   return here;
 }
 
-/// Packs that cover `count` numbers overlap at the end: some results are computed twice, and there is no tail.
-template <class P> HWY_INLINE int next_pack(int index, int count) {
-  index += P::width;
-  return index < count ? weir::min(index, count - P::width) : count;
-}
-
 template <int Most, class P> HWY_INLINE void store_transposed(P* v, int radix, complex* out) {
   if constexpr (Most % 2 == 0) {
     deal_packs<Most, P::width>(v);

@@ -44,7 +44,7 @@ template <int Size, class P> struct BinaryFrames {
   }
 };
 
-constexpr int longest = 31;
+constexpr int longest = 127;
 
 /// Any other size, which goes through the plan's passes.
 template <class P> struct OtherFrames {
@@ -54,10 +54,14 @@ template <class P> struct OtherFrames {
 
   HWY_INLINE explicit OtherFrames(int points) : size(points) {}
   HWY_INLINE void load(const complex* in, int step) {
+    if (size >= P::width)
+      return turn([&](int n, int i) { return P::load(in + i * step + n); }, [&](int n, int i, P p) { v[n + i] = p; });
     for (int n = 0; n < size; ++n)
       WEIR_UNROLLED for (int i = 0; i < P::width; ++i) __builtin_memcpy(lane(n, i), in + i * step + n, sizeof(complex));
   }
   HWY_INLINE void store(complex* out, int step) {
+    if (size >= P::width)
+      return turn([&](int n, int i) { return v[n + i]; }, [&](int n, int i, P p) { p.store(out + i * step + n); });
     for (int n = 0; n < size; ++n)
       WEIR_UNROLLED for (int i = 0; i < P::width; ++i)
           __builtin_memcpy(out + i * step + n, lane(n, i), sizeof(complex));
@@ -74,6 +78,16 @@ template <class P> struct OtherFrames {
 
  private:
   HWY_INLINE complex* lane(int n, int i) { return reinterpret_cast<complex*>(v + n) + i; }
+
+  /// Transposes squares that cover the frames: pack i of the one at point n is `take(n, i)`, and goes to `give`.
+  template <class Take, class Give> HWY_INLINE void turn(Take take, Give give) {
+    for (int n = 0; n < size; n = next_pack<P>(n, size)) {
+      P square[P::width];
+      WEIR_UNROLLED for (int i = 0; i < P::width; ++i) square[i] = take(n, i);
+      deal_packs<P::width, P::width>(square);
+      WEIR_UNROLLED for (int i = 0; i < P::width; ++i) give(n, i, square[i]);
+    }
+  }
 
   template <int Most> HWY_INLINE void pass(const complex* twiddles, int given_radix, int groups, int stride) {
     const int radix = Most == largest_fft_radix ? given_radix : Most;
@@ -113,6 +127,7 @@ template <class P = Pack<pack_width>, class Step> int for_frames(const FftPlan& 
   } else {
     const int size = plan.complex_size, whole = count - count % P::width;
     if (size == 1 || size > longest || plan.smooth_size != size || whole == 0) return 0;
+    if (size % 32 == 0 && plan.size == size) return 0;  // The general passes fill vectors, and need no turning.
     const auto run = [&](auto&& frames) {
       for (std::ptrdiff_t first = 0; first < whole; first += P::width) step(frames, first);
       return whole;

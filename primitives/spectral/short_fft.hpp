@@ -1,4 +1,4 @@
-// Transforms of under 32 complex points, which are too short to fill vectors, with a frame in each lane. They do
+// Transforms of under 128 complex points, whose passes seldom fill vectors, with a frame in each lane. They do
 // the general passes' arithmetic, so those may finish the frames that are left over. Each says how many frames it did:
 // none for a convolution, or where there are no vectors.
 #pragma once

@@ -26,10 +26,13 @@ def find(name: str) -> Any:
 
 
 class Block:
-    """A GNU Radio block; `?` in its name is the element's letter. With `stand_in`, its float or complex form serves for other types."""
+    """A GNU Radio block; `?` in its name is the element's letter. With `stand_in`, its float or complex form serves for other types.
 
-    def __init__(self, name: str, *arguments: object, stand_in: bool = False) -> None:
-        self.name, self.arguments, self.stand_in = name, arguments, stand_in
+    With `ways`, it takes and gives that many streams for each of ours, which are dealt at no cost.
+    """
+
+    def __init__(self, name: str, *arguments: object, stand_in: bool = False, ways: int = 1) -> None:
+        self.name, self.arguments, self.stand_in, self.ways = name, arguments, stand_in, ways
 
     def element(self, element: str) -> str:
         return ("complex" if "complex" in element else "float") if self.stand_in else element
@@ -48,16 +51,17 @@ class Block:
         def work(count: int) -> float:
             block = find(self.title(element))(*(size if each is ITEM_BYTES else each for each in self.arguments))
             top = find("gr.top_block")()
-            streams = outputs if block.output_signature().max_streams() else 0
+            streams = outputs * self.ways if block.output_signature().max_streams() else 0
             given = block.output_signature().sizeof_stream_item(0) if streams else 0
             item = block.input_signature().sizeof_stream_item(0) if inputs else given
-            head = find("blocks.head")(item, max(count * size // item, 1))
+            head = find("blocks.head")(item, max(count * size // item // self.ways, 1))
             source = find(f"blocks.vector_source_{LETTERS[element]}")(np.resize(samples, max(len(samples) * size // item, 1) * item // size), True, item // size)
             top.connect(source if inputs else block, head)
-            for port in range(inputs):
+            for port in range(inputs * self.ways):
                 top.connect(head, (block, port))
+            sink = find("blocks.null_sink")(given) if streams else None
             for port in range(streams):
-                top.connect((block, port) if inputs else head, find("blocks.null_sink")(given))
+                top.connect((block, port) if inputs else head, (sink, port))
             top.run()
             return float(block.pc_work_time_total()) / 1e9
 

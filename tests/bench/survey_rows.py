@@ -183,7 +183,7 @@ def filters() -> Iterator[Row]:
         length = 32 * 64 * max(RATE // to, 1)
         yield Row(f"resample, to: {to}", [Block("filter.pfb_arb_resampler_??f", to / RATE, [0.01] * length, 32, stand_in=True)], grows=to / RATE)
     for channels in 4, 16, 1024:
-        yield Row(f"channelize, channels: {channels}")
+        yield Row(f"channelize, channels: {channels}", [Block("filter.pfb_channelizer_??f", channels, [0.01] * 16 * channels, 1, ways=channels)])
 
 
 def spectral() -> Iterator[Row]:

@@ -87,7 +87,7 @@ void add_fir(Rows& rows) {
     rows.push_back(fir_row(Element::f32, shape, noise(shape.taps, 2)));
 
   for (const Element element : {Element::i16, Element::complex16})
-    for (const int down : {1, 5})
+    for (const int down : {1, 2, 3, 4, 5})
       for (const int largest : {100, 1500, 9000})
         rows.push_back(fir_row(element, {99, 1, down, 1, 700}, whole_noise(99, -largest, largest)));
 
@@ -210,8 +210,8 @@ void add_matched_filters(Rows& rows) {
 }
 
 void add_moving_average(Rows& rows) {
-  for (const auto& [count, channels] : {std::pair{1, 1}, {7, 1}, {150, 1}, {70, 3}, {40, 11}})
-    for (const Element element : {Element::f32, Element::complex}) {
+  for (const auto& [count, channels] : {std::pair{1, 1}, {7, 1}, {150, 1}, {101, 2}, {70, 3}, {40, 11}})
+    for (const Element element : {Element::f32, Element::complex, Element::f64}) {
       const Numbers x = samples(element, 500 * channels);
       rows.push_back({"moving_average",
                       fmt::format("{{seconds: {}}}", count / 48000.0),
@@ -223,7 +223,7 @@ void add_moving_average(Rows& rows) {
 
 void add_channelize(Rows& rows) {
   const Numbers x = complex_noise(703), taps = noise(50, 2);
-  for (const auto& [channels, down] : {std::pair{16, 16}, {3, 2}, {10, 13}}) {
+  for (const auto& [channels, down] : {std::pair{16, 16}, {3, 2}, {10, 13}, {2, 2}, {5, 5}, {11, 11}, {4, 8}}) {
     Numbers y(divide_up(703, down) * channels);
     for (int k = 0; k < channels; ++k) {
       const double step = -2 * pi * k / channels;

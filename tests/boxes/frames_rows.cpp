@@ -76,7 +76,7 @@ void add_framing(Rows& rows) {
                   "{}",
                   {{"in", tokens<List<double, 3>>({{2, {1, 2}}, {}, {3, {3, 4, 5}}})}},
                   {{"out", {1, 2, 3, 4, 5}}}});
-  for (const auto& [count, width] : {std::pair{4, 1}, {150, 1}, {90, 3}, {5, 70}}) {
+  for (const auto& [count, width] : {std::pair{4, 1}, {150, 1}, {90, 3}, {5, 70}, {16, 4}}) {
     const Matrices m{count, width, width == 3 ? Element::complex : Element::f32};
     const Numbers means =
         m.reduced(0, [](const auto& line) { return std::accumulate(line.begin(), line.end(), 0.0) / line.size(); });

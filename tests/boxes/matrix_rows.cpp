@@ -113,7 +113,7 @@ JIG_ROWS(rows) {
       add_products(rows, type, m, k, n);
     for (const auto& [samples, channels] : {std::pair{5, 3}, {63, 7}, {401, 5}, {9, 195}})
       add_covariance(rows, type, samples, channels);
-    for (const int order : {1, 3, 32, 37, 197}) add_cholesky(rows, type, order);
+    for (const int order : {1, 3, 32, 37, 193, 197}) add_cholesky(rows, type, order);
     for (const auto& [order, columns] : {std::pair{1, 1}, {3, 1}, {16, 3}, {37, 5}, {9, 195}, {197, 1}})
       add_solve(rows, type, order, columns);
   }

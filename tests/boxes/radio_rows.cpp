@@ -49,6 +49,11 @@ void add_levels(std::vector<Row>& rows) {
       return open[i % 2] ? x[i] : 0;
     });
     rows.push_back({"squelch", "{level: -10, hysteresis: 6, time: 5e-4}", {{"in", in.shaped({2})}}, {{"out", gated}}});
+    const auto first_channel = [](const Numbers& both) { return generate(1500, [&](int i) { return both[2 * i]; }); };
+    rows.push_back({"squelch",
+                    "{level: -10, hysteresis: 6, time: 5e-4}",
+                    {{"in", signal(in.stream.token.element, first_channel(x))}},
+                    {{"out", first_channel(gated)}}});
   }
   const Numbers uneven = generate(900, [](int i) { return (i % 3 + 1) / 1024.0; });
   rows.push_back({"squelch",

@@ -119,7 +119,7 @@ TEST_CASE("transforms of every short length and some long ones follow the defini
 TEST_CASE("short transforms have the same bits together as one by one") {
   constexpr int count = 19;
   std::minstd_rand random;
-  for (int size = 1; size <= 64; ++size) {
+  for (int size = 1; size <= 260; ++size) {
     std::vector<complex> x(count * size);
     for (complex& z : x) z = {static_cast<float>(random() % 7) / 3 - 1, static_cast<float>(random() % 3) - 1};
     for (const bool real : {false, true}) {

@@ -1,0 +1,80 @@
+#include "primitives/matrix/factor.hpp"
+
+#include "primitives/math/complex_pack.hpp"
+
+namespace weir::kernels {
+namespace {
+
+/// `Count` packs of neighbouring elements of a row. Floats go through them in pairs.
+template <class T, class P, int Count> struct Strip {
+  static constexpr int columns = Count * P::width * sizeof(complex) / sizeof(T);
+
+  static HWY_INLINE P load(const T* first, int i) {
+    return P::load(reinterpret_cast<const complex*>(first) + i * P::width);
+  }
+  static HWY_INLINE void store(P pack, T* first, int i) {
+    pack.store(reinterpret_cast<complex*>(first) + i * P::width);
+  }
+
+  /// What is left of row j, from column `first`, when the rows above have taken their share.
+  static HWY_INLINE void remainder(Block<T> a, int j, int first, T* rest) {
+    P sums[2][Count];
+    WEIR_UNROLLED for (int i = 0; i < Count; ++i) sums[0][i] = sums[1][i] = P::all({});
+    const auto add = [&](int which, const T* row, float factor) __attribute__((always_inline)) {
+      WEIR_UNROLLED for (int i = 0; i < Count; ++i) sums[which][i] = sums[which][i].plus(load(row + first, i), factor);
+    };
+    if constexpr (std::is_same_v<T, complex>) {
+      for (const T* row = a.data; row != a.row(j); row += a.stride) add(0, row, row[j].re), add(1, row, row[j].im);
+    } else {
+      if (j % 2 == 1) add(1, a.data, a.data[j]);
+      for (const T* row = a.row(j % 2); row != a.row(j); row += 2 * a.stride)
+        add(0, row, row[j]), add(1, row + a.stride, row[a.stride + j]);
+    }
+    WEIR_UNROLLED for (int i = 0; i < Count; ++i) {
+      const P taken = std::is_same_v<T, complex> ? sums[0][i].minus_i(sums[1][i]) : sums[0][i] + sums[1][i];
+      store(load(a.row(j) + first, i) - taken, rest + first, i);
+    }
+  }
+
+  /// Strips count from the right edge, so the last runs past the diagonal.
+  template <class Use> static HWY_INLINE void cover(Block<T> a, int j, Use use) {
+    for (int end = a.columns; end > j; end -= columns) use(weir::max(end - columns, 0));
+  }
+};
+
+float real_part(float x) { return x; }
+float real_part(complex z) { return z.re; }
+
+template <class T> bool take_root(T square, T& diagonal) {
+  diagonal = __builtin_sqrtf(real_part(square));
+  return !(real_part(square) <= 0);  // NaN is passed on.
+}
+
+template <class T, class P, int Count> bool factor_by_strips(Block<T> a) {
+  using S = Strip<T, P, Count>;
+  T rest[Block<T>::largest];
+  for (int j = 0; j < a.rows; ++j) {
+    S::cover(a, j, [&](int first) { S::remainder(a, j, first, rest); });
+    T diagonal;
+    if (!take_root(rest[j], diagonal)) return false;
+    const float inverse = 1 / real_part(diagonal);
+    S::cover(a, j, [&](int first) {
+      WEIR_UNROLLED for (int i = 0; i < Count; ++i) S::store(S::load(rest + first, i) * inverse, a.row(j) + first, i);
+    });
+    a.row(j)[j] = diagonal;
+  }
+  return true;
+}
+
+}  // namespace
+
+template <class T> bool factor_upper(Block<T> a) {
+  using Wide = Pack<pack_width>;
+  if (a.columns >= Strip<T, Wide, 2>::columns) return factor_by_strips<T, Wide, 2>(a);
+  return a.columns > 1 ? factor_by_strips<T, Pack<1>, 1>(a) : take_root(*a.data, *a.data);
+}
+
+template bool factor_upper(Block<float>);
+template bool factor_upper(Block<complex>);
+
+}  // namespace weir::kernels
