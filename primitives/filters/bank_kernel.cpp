@@ -185,9 +185,8 @@ template <Rows Kind, class Real> void walk_outputs(const Walk<Kind, Real>& walk,
 
 }  // namespace
 
-template <class Real>
-void apply_bank(const Bank& bank, const BankTap<Real>* rows, int width, const Real* in, int phase, Real* out,
-                int count) {
+template <class Tap, class Real>
+void apply_bank(const Bank& bank, const Tap* rows, int width, const Real* in, int phase, Real* out, int count) {
   if (bank.steps > 0) walk_outputs(Walk<Rows::blended, Real>(bank, rows, width, in, phase), out, count);
   else if (bank.up > 1) walk_outputs(Walk<Rows::exact, Real>(bank, rows, width, in, phase), out, count);
   else walk_outputs(Walk<Rows::one, Real>(bank, rows, width, in, phase), out, count);

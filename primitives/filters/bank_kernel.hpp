@@ -25,8 +25,8 @@ struct Bank {
 };
 
 /// Gives `count` tokens of `width` numbers, the first of them at `phase` after `in[0]`. Float, double or int16.
-template <class Real>
-void apply_bank(const Bank& bank, const BankTap<Real>* rows, int width, const Real* in, int phase, Real* out,
-                int count);
+/// `Tap` is their `BankTap`.
+template <class Tap, class Real>
+void apply_bank(const Bank& bank, const Tap* rows, int width, const Real* in, int phase, Real* out, int count);
 
 }  // namespace weir::kernels
