@@ -18,22 +18,23 @@ template <class T, class P, int Count> struct Strip {
 
   /// What is left of row j, from column `first`, when the rows above have taken their share.
   static HWY_INLINE void remainder(Block<T> a, int j, int first, T* rest) {
-    P sums[2][Count];
-    WEIR_UNROLLED for (int i = 0; i < Count; ++i) sums[0][i] = sums[1][i] = P::all({});
-    const auto add = [&](int which, const T* row, float factor) __attribute__((always_inline)) {
-      WEIR_UNROLLED for (int i = 0; i < Count; ++i) sums[which][i] = sums[which][i].plus(load(row + first, i), factor);
+    // Shares are taken off as they come, not summed first, so that rounding errors shrink with what is left.
+    P left[Count];
+    WEIR_UNROLLED for (int i = 0; i < Count; ++i) left[i] = load(a.row(j) + first, i);
+    const auto take = [&](auto share) __attribute__((always_inline)) {
+      WEIR_UNROLLED for (int i = 0; i < Count; ++i) left[i] = left[i] - share(i);
     };
     if constexpr (std::is_same_v<T, complex>) {
-      for (const T* row = a.data; row != a.row(j); row += a.stride) add(0, row, row[j].re), add(1, row, row[j].im);
+      for (const T* row = a.data; row != a.row(j); row += a.stride)
+        take([&](int i) { return load(row + first, i) * conj(row[j]); });
     } else {
-      if (j % 2 == 1) add(1, a.data, a.data[j]);
-      for (const T* row = a.row(j % 2); row != a.row(j); row += 2 * a.stride)
-        add(0, row, row[j]), add(1, row + a.stride, row[a.stride + j]);
+      if (j % 2 == 1) take([&](int i) { return load(a.data + first, i) * a.data[j]; });
+      for (const T* row = a.row(j % 2); row != a.row(j); row += 2 * a.stride) {
+        const T* next = row + a.stride;
+        take([&](int i) { return (load(row + first, i) * row[j]).plus(load(next + first, i), next[j]); });
+      }
     }
-    WEIR_UNROLLED for (int i = 0; i < Count; ++i) {
-      const P taken = std::is_same_v<T, complex> ? sums[0][i].minus_i(sums[1][i]) : sums[0][i] + sums[1][i];
-      store(load(a.row(j) + first, i) - taken, rest + first, i);
-    }
+    WEIR_UNROLLED for (int i = 0; i < Count; ++i) store(left[i], rest + first, i);
   }
 
   /// Strips count from the right edge, so the last runs past the diagonal.
