@@ -12,7 +12,7 @@ for source; do
     -DWEIR_BOARD -I"$root" -I"$root/core" -isystem objects/include -c "$source" -o "objects/$((++count)).o"
 done
 if arm-none-eabi-nm --undefined-only --demangle objects/*.o |
-  grep -E ' (operator (new|delete)|malloc|calloc|free|__cxa_(guard|throw|allocate).*|std::.*|f?printf|f?open|_?write|__atomic.*)\b'; then
+  grep -E ' U ([^(<]* )?(operator (new|delete)|malloc|calloc|free|__cxa_(guard|throw|allocate).*|std::.*|f?printf|f?open|_?write|__atomic.*)\b'; then
   echo "a board has none of these"
   exit 1
 fi
