@@ -72,8 +72,8 @@ class Reckoner {
         const run::Reader& reader = bound.part().reader(i);
         endings_[origin][plan.inlet(i).origin.port] = {reader.fate, reader.wanted, plan.inputs[i].finite};
         const int q = plan.inputs[i].queue;
-        const int64 in_scratch =
-            plan.queues[q].scratch == run::none ? 0 : int64{plan.nodes[node].granularity} * plan.inlet(i).options.rate;
+        const int64 firings = std::min<int64>(plan.nodes[node].granularity, bound.position(node));
+        const int64 in_scratch = plan.queues[q].scratch == run::none ? 0 : firings * plan.inlet(i).options.rate;
         if (!bound.peaks.empty())
           summary_.queues.push_back({plan.inlet(i).name, bound.part().tables().queue_states[q].capacity,
                                      std::max<int64>(bound.peaks[q], in_scratch)});

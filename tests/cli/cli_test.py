@@ -48,6 +48,10 @@ class Command(CommandCase):
         self.assertEqual(self.weir("run", graph, "--summary", "s.json").stdout, "1\n1\n")
         self.assertEqual(load("s.json")["leftover"], {"mean.in": 5})
 
+    def test_a_queue_never_held_more_than_passed_through_it(self):
+        graph = self.graph("x: {box: values, data: [1, 2]}, a: {box: scale, by: 2}, b: {box: offset, by: 1}, show: {box: print}", "x -> a -> b -> show")
+        self.assertRegex(self.weir("run", graph, "--stats").stderr, r"b\.in +2 ")
+
     def test_a_replicated_filter_counts_each_firing_once(self):
         self.weir("run", self.filters(3000000), "--threads", 2, "--summary", "s.json")
         heavy = load("s.json")["boxes"]["heavy"]
