@@ -65,7 +65,7 @@ void copy_block(byte* to, const byte* from, std::size_t bytes) {
   }
   if (done == bytes) return;
 #endif
-  __builtin_memcpy(to + done, from + done, bytes - done);
+  copy_bytes(to + done, from + done, bytes - done);
 }
 
 template <int N> using Constant = std::integral_constant<int, N>;
@@ -126,7 +126,7 @@ void copy_looped(void* to, const void* table, std::size_t table_bytes, std::size
   const std::size_t to_the_end = weir::min(bytes, table_bytes - first);
   copy_block(out, static_cast<const byte*>(table) + first, to_the_end);
   if (to_the_end == bytes) return;
-  __builtin_memcpy(out + to_the_end, table, weir::min(bytes - to_the_end, first));
+  copy_bytes(out + to_the_end, table, weir::min(bytes - to_the_end, first));
   repeat_start(out, table_bytes, bytes);
 }
 

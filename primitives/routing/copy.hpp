@@ -21,7 +21,7 @@ void copy_chosen(byte* to, const byte* from, int bytes, int length, Span<const i
 /// Fills `bytes` with repeats of the `period` bytes that they start with. It doubles, so a short period is quick too.
 inline void repeat_start(void* start, std::size_t period, std::size_t bytes) {
   for (std::size_t done = period; done < bytes; done *= 2)
-    __builtin_memcpy(static_cast<byte*>(start) + done, start, weir::min(done, bytes - done));
+    copy_bytes(static_cast<byte*>(start) + done, start, weir::min(done, bytes - done));
 }
 
 /// Copies `bytes` from a table, starting at `first` and going round as often as it takes.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <weir/box.hpp>
+#include <weir/phase.hpp>
 
 #include "primitives/routing/copy.hpp"
 #include "primitives/sources/length.hpp"
@@ -25,7 +26,7 @@ template <class T> struct values : Box {
     if (!setup.given(count)) setup.conduct.firings = data.size() / max(data.columns, 1);
   }
   void Apply() const {
-    const int first = static_cast<int>(position() * out.width() % data.size());
+    const int first = phase_of(position() * out.width(), data.size());
     kernels::copy_looped(out.data(), data.data(), data.size() * sizeof(T), first * sizeof(T),
                          elements(out) * sizeof(T));
   }

@@ -1,4 +1,6 @@
 // The fast path: a looped schedule, entered only when it can run to its end.
+#include <weir/phase.hpp>
+
 #include "scheduler/run/part.hpp"
 #include "scheduler/run/passes.hpp"
 
@@ -107,7 +109,7 @@ Index Part::weigh_loop(const LoopSpec& loop, Index& rounds) {
 
 int Part::firings_into_round(int node) const {
   const NodeSpec& spec = tables_.nodes[node];
-  return spec.repeats == 1 ? 0 : static_cast<int>(static_cast<std::size_t>(spec.box->position()) % spec.repeats);
+  return spec.repeats == 1 ? 0 : phase_of(spec.box->position(), spec.repeats);
 }
 
 /// Points every port at its first pass's tokens. Returns how many move on after each pass.

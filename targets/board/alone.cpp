@@ -16,15 +16,19 @@ struct Decimal {
 }  // namespace
 
 void Alone::start(Say say) {
+  for (const ChannelEnd& end : program_.channels) {
+    if (end.sends) end.channel->ring_for_room(&context_.doorbell);
+    else end.channel->ring_for_tokens(&context_.doorbell);
+  }
+  start_boxes(say);
+}
+
+void Alone::start_boxes(Say say) {
   say_ = say;
   context_.owner = this;
   context_.hear = hear;
   program_.configure();
   part_.steering = program_.steering;
-  for (const ChannelEnd& end : program_.channels) {
-    if (end.sends) end.channel->ring_for_room(&context_.doorbell);
-    else end.channel->ring_for_tokens(&context_.doorbell);
-  }
   part_.rewind(false);
   if (part_.start(run::Stage::sources) && part_.start(run::Stage::middle) && part_.start(run::Stage::sinks)) return;
   finish_all();
@@ -34,9 +38,16 @@ bool Alone::step() {
   if (program_.go_straight == nullptr || careful_) return step_scheduled();
   context_.doorbell.answer();
   const Outcome outcome = program_.go_straight(part_);
-  if (!outcome.needs_scheduler) return outcome.moved || (part_.flush(), false);
-  for (int node = 0; node < program_.tables.nodes.size(); ++node) part_.mark(node);
+  if (!outcome.needs_scheduler) return outcome.moved || (part_.flush(), failed_);
+  hand_to_scheduler();
   return step_scheduled() || outcome.moved;
+}
+
+/// The firing loop does not note what each node waits for, so all are weighed again.
+void Alone::hand_to_scheduler() {
+  if (program_.go_straight == nullptr) return;
+  careful_ = true;
+  for (int node = 0; node < program_.tables.nodes.size(); ++node) part_.mark(node);
 }
 
 bool Alone::step_scheduled() {
@@ -58,23 +69,33 @@ bool Alone::may_go_straight() const {
 
 bool Alone::schedule() {
   const bool moved = part_.step();
+  // One stream may stall while another keeps the board busy.
+  const bool is_busy = moved && ++steps_ != 0;
+  if (!is_busy) part_.flush();
   if (run::has(run::Ability::suspicion) && part_.failed() && !failed_)
     fail({node_name(part_.fault().node), " broke a rule of its ports; a run on the host says which\n"});
   if (failed_ && !stopped_) {
-    stop();
+    finish_sources(nullptr);
     return true;
   }
-  // One stream may stall while another keeps the board busy.
-  if (moved && ++steps_ != 0) return true;
-  part_.flush();
+  if (is_busy) return true;
   if (!run::has(run::Ability::oversight)) return end_stall() || moved || end_closing();
   return (may_stall() && review()) || moved;
 }
 
+/// An input is closed, not finished, so that what was pushed still goes through.
 void Alone::stop() {
-  stopped_ = careful_ = context_.stopping = true;
+  hand_to_scheduler();
+  for (const ChannelEnd& end : program_.channels)
+    if (!end.sends) end.channel->close();
+  finish_sources(&code_of<run::receive>);
+}
+
+void Alone::finish_sources(const BoxCode* spared) {
+  stopped_ = context_.stopping = true;
   for (int node = 0; node < program_.tables.nodes.size(); ++node)
-    if (program_.tables.nodes[node].inputs.size() == 0) part_.finish(node);
+    if (const run::NodeSpec& spec = program_.tables.nodes[node]; spec.inputs.size() == 0 && spec.code != spared)
+      part_.finish(node);
 }
 
 /// The plan proves that fixed rates never stall, until something ends.
@@ -131,6 +152,7 @@ void Alone::hear(Context& context, int node, Speech speech, const char* text) {
   auto& self = *static_cast<Alone*>(context.owner);
   if (speech == Speech::reason) return;
   self.failed_ |= speech == Speech::failure;
+  if (self.failed_) self.hand_to_scheduler();
   self.tell({self.node_name(node), ": ", text, "\n"});
 }
 

@@ -14,9 +14,11 @@ class Alone {
 
   /// Call once, before `step`. Failures and the boxes' notes go to `say`.
   void start(Say say = nullptr);
+  /// All of `start` that a graph without inputs or outputs needs.
+  void start_boxes(Say say);
   /// Gives each box that can fire a turn, and never waits. False if there is nothing to do until the bell rings.
   bool step();
-  /// Ends the sources and inputs, so that further steps drain the graph.
+  /// Ends the sources and closes the inputs. Further steps drain the graph, and what was already pushed.
   void stop();
   /// Says which inputs ended with too few tokens for a firing.
   void tell_leftovers() const;
@@ -28,6 +30,8 @@ class Alone {
 
  private:
   static void hear(Context& context, int node, Speech speech, const char* text);
+  void hand_to_scheduler();
+  void finish_sources(const BoxCode* spared);
   bool step_scheduled();
   bool may_go_straight() const;
   bool schedule();

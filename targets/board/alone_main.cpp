@@ -10,7 +10,7 @@ constinit Alone graph(program);
 }  // namespace
 
 int main() {
-  graph.start(platform::say);
+  graph.start_boxes(platform::say);
   while (!graph.finished())
     if (!graph.step() && !graph.finished()) platform::idle(graph.bell(), {});
   if (graph.failed()) return 1;

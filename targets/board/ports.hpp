@@ -12,14 +12,14 @@ template <class Token> class Inlet {
 
   /// Takes as many of the tokens as fit, and returns how many. The rest count as overruns.
   int push(const Token* tokens, int count) {
-    const int taken = channel_.push(tokens, count);
+    const int taken = channel_.closed() ? 0 : channel_.push(tokens, count);
     if (taken < count) overruns_ = overruns_ + (count - taken);
     return taken;
   }
   bool push(const Token& token) { return push(&token, 1) == 1; }
   /// The tokens that would fit now.
-  int room() const { return channel_.room(); }
-  /// Ends the stream.
+  int room() const { return channel_.closed() ? 0 : channel_.room(); }
+  /// Ends the stream. No token fits from then on.
   void close() { channel_.close(); }
 
   /// The tokens that were dropped for want of room.

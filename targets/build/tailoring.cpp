@@ -61,8 +61,10 @@ int sizes_used(const Graph& graph) {
 }  // namespace
 
 int needs_of(const Graph& graph, const plan::Plan& plan, const plan::PartPlan& part, bool has_firing_loop) {
+  // The narrow members of a port are bit-fields, to which a user's code could bind no reference.
+  const bool is_narrow = graph.headers.empty() && fits_small(plan, part);
   return sizes_used(graph) | (has_firing_loop ? static_cast<int>(Ability::straight) : 0) |
-         (fits_small(plan, part) ? 0 : WEIR_WIDE_COUNTS) | abilities_used(graph, part);
+         (is_narrow ? 0 : WEIR_WIDE_COUNTS) | abilities_used(graph, part);
 }
 
 }  // namespace weir::build

@@ -37,6 +37,8 @@ class Row {
   template <class T> void add(const char* name, const T& value, const T& preset) {
     if (!(value == preset)) add(name, spelt(value));
   }
+  /// Always given, or -Wextra would say that it is missing.
+  void add(const char* name, run::Range value, run::Range /*preset*/) { add(name, spelt(value)); }
   std::string text() const { return fmt::format("    // {}\n    {{{}}},\n", about_, join(fields_, ", ")); }
 
  private:
@@ -85,7 +87,7 @@ class PartPrinter {
     const std::string state = print_state() + print_tables() + loop;
     source_.body = fmt::format(
         "namespace generated {{\nnamespace {{\n\nnamespace board = weir::board;\nnamespace run = weir::run;\n\n"
-        "// Constants\n{}\n// Buffers\n{}\n// Boxes\n{}\nvoid configure() {{\n{}}}\n\n{}"
+        "// Constants\n{}\n// Buffers\n{}\n// Boxes\n{}\n[[gnu::cold]] void configure() {{\n{}}}\n\n{}"
         "// The plan\n{}\n// The scheduler's state\n{}\n}}  // namespace\n}}  // namespace generated\n\n",
         boxes_.constants, boxes_.memory, boxes_.objects, boxes_.statements, loops_.text(), tables, state);
     std::string identity = source_.body;

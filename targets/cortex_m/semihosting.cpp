@@ -38,8 +38,11 @@ int transfer(Service service, int file, const byte* bytes, int count) {
 int open_file(const char* path, bool writing) {
   constexpr int read_binary = 1, write_binary = 5;
   if (path[0] == '-' && path[1] == '\0') path = ":tt";
+  // Volatile, or the compiler would link strlen for this.
+  const volatile char* end = path;
+  while (*end != '\0') ++end;
   const std::intptr_t block[] = {reinterpret_cast<std::intptr_t>(path), writing ? write_binary : read_binary,
-                                 static_cast<std::intptr_t>(__builtin_strlen(path))};
+                                 end - path};
   return ask_host(Service::open, block);
 }
 

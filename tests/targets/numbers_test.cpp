@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 #include <string>
+#include <weir/phase.hpp>
 
 #include "targets/board/decimal.hpp"
 #include "targets/hexagon/soft_arithmetic.hpp"
@@ -70,4 +71,10 @@ TEST_CASE("a board prints a float in the fewest digits that give it back") {
     wrong += !same(std::strtof(spelt(number).c_str(), nullptr), number);
   }
   CHECK(wrong == 0);
+}
+
+TEST_CASE("a phase found in 32 bits holds past 2^32 firings") {
+  for (const weir::int64 position : {0LL, 7LL, (1LL << 32) - 1, 1LL << 32, (1LL << 32) + 5, 987654321987654321LL})
+    for (const int period : {1, 3, 64, 441, 65535, INT32_MAX})
+      CHECK(weir::phase_in_halves(position, period) == position % period);
 }

@@ -141,6 +141,12 @@ class Projects(CommandCase):
             self.assertLessEqual(int(re.findall(r"(\d+) beyond them", report)[0]), 1024, options)
             shutil.rmtree("out")
 
+    def test_a_table_is_looped_without_the_c_library(self) -> None:
+        graph = self.graph("x: {box: values, data: [1, 2, 3], count: 1000}, out: {box: write, path: y.f32}", "x -> out")
+        self.assertEqual(self.failure_on_a_board(graph), (0, ""))
+        self.assertEqual(np.fromfile("y.f32", "<f4").tolist(), [1 + k % 3 for k in range(1000)])
+        self.assertNotRegex(subprocess.check_output(["arm-none-eabi-nm", "out/graph.elf"], text=True), "divmod|memcpy|strlen")
+
     def test_memory_is_a_budget(self) -> None:
         graph = self.graph("x: {box: tone, frequency: 5, rate: 100, count: 640}, f: {box: fir, taps: [1, 2, 3]}, "
                            "cut: {box: frame, size: 64}, bins: {box: rfft}, out: {box: write, path: y.cf32}", "x -> f -> cut -> bins -> out")

@@ -25,7 +25,7 @@ template <class Graph> void drive(Graph& graph) {
   graph.start([](const char* text) { std::fputs(text, stderr); });
   for (int at = 0; !graph.finished() || !graph.y.ended();) {
     at += graph.x.push(x + at, std::min({std::rand() % 200, 1500 - at, graph.x.room()}));
-    if (at == 1500 && std::rand() % 8 == 0) graph.x.close();
+    if (at == 1500 && std::rand() % 8 == 0) std::rand() % 2 == 0 ? graph.x.close() : graph.stop();
     for (int steps = std::rand() % 4; steps > 0; --steps) graph.step();
     const int count = graph.y.pull(y, std::rand() % 3 == 0 ? std::rand() % 300 : 1);
     for (int i = 0; i < count; ++i) std::printf("%d ", static_cast<int>(y[i]));
