@@ -62,29 +62,39 @@ void Part::starve(int node) {
     for (const int i : tables_.nodes[node].inputs)
       tables_.reader_states[i].wanted = is_small ? UINT16_MAX : INT32_MAX / 2;
   end_outputs(node);
+  if (has(Ability::windows))
+    for (const int i : tables_.nodes[node].inputs) tables_.inputs[i].port->call.moved = 0;
   judge_inputs(node);
 }
 
 /// Closes each input once it is certain whether it ends too short for a firing or had more to give, so that the
-/// verdict does not depend on how far its writer had got. True if any was closed.
+/// verdict does not depend on how far its writer had got. True if it closed any, or made room.
 bool Part::judge_inputs(int node) {
-  bool closed_any = false;
+  bool moved = false;
   int undecided = none;
   for (const int i : tables_.nodes[node].inputs) {
     if (reader(i).fate != Fate::open) continue;
     const InputSpec& input = tables_.inputs[i];
-    const bool too_few = held(i) < tokens_needed(i);
-    const Index surplus = held(i) - tokens_seen(i) - input.forgiven;
+    Count& passed_over = input.port->call.moved;
+    const Index tokens = held(i) + (has(Ability::windows) ? passed_over : 0);
+    const bool too_few = tokens < tokens_needed(i);
+    const Index surplus = tokens - tokens_seen(i) - input.forgiven;
     if (!input.finite && !(too_few && queue_of(i).ended)) close(i, Fate::dropped);
     else if (!too_few && surplus > 0) close(i, Fate::cut_short);
     else if (queue_of(i).ended) close(i, surplus > 0 ? Fate::left_over : Fate::used_up);
     else undecided = i;
     if (reader(i).fate == Fate::left_over) tables_.reader_states[i].wanted = static_cast<int>(surplus);
-    closed_any |= undecided != i;
+    moved |= undecided != i;
+    // A queue that cannot grow may have no room for all that delays added, so those are counted and let go.
+    if (has(Ability::windows) && undecided == i && !too_few && queue_of(i).tight && held(i) > 0) {
+      passed_over = static_cast<Count>(tokens);
+      release(i, held(i));
+      moved = true;
+    }
   }
   if (undecided == none) finish(node);
   else tables_.node_states[node].blocker = undecided;
-  return closed_any;
+  return moved;
 }
 
 }  // namespace weir::run

@@ -177,6 +177,15 @@ class Projects(CommandCase):
         Path("map.yaml").write_text("queues: {join.in0: 400}\n")
         self.assertEqual(self.failure_on_a_board(graph, "--map", "map.yaml"), (0, ""))
 
+    def test_what_a_delay_adds_needs_no_room_at_the_end(self) -> None:
+        for fed, most_echoes in (("mix", 4), ("x", 1)):
+            with self.subTest(fed):
+                graph = self.graph("x: {box: values, data: [1], count: 200}, z: {box: delay, tokens: 40}, a: {box: offset, by: 0},"
+                                   "b: {box: scale, by: 1}, mix: {box: add}, out: {box: write, path: y.f32}",
+                                   f"x -> mix -> out, {fed} -> z -> a -> b -> mix.in1")
+                self.assertEqual(self.failure_on_a_board(graph), (0, ""))
+                self.assertEqual(np.fromfile("y.f32", "<f4").tolist(), [1 + min(k // 40, most_echoes) for k in range(200)])
+
     def test_a_deadlock_is_told(self) -> None:
         graph = self.graph("x: {box: values, data: [1]}, c: {box: values, data: [1], type: int}, join: {box: merge_c}, out: {box: print}",
                            "x -> join.in0, join -> join.in1, c -> join.c, join -> out")
