@@ -286,6 +286,7 @@ class Serial(LiveCase):
         self.is_cut = True
         self.ends_in_failure(self.link, "the link is cut")
         self.is_cut = False
+        self.mcu["timeout"] = "30 s"  # The board must notice the cut first, and QEMU's clock lags on a busy machine.
         self.begin("run")
         self.ends_well()
 

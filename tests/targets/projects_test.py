@@ -86,7 +86,8 @@ class Projects(CommandCase):
         shutil.rmtree("include")
         for kind in kinds:
             with self.subTest(kind):
-                self.assertNotIn(str(ROOT), Path(kind, "CMakeLists.txt").read_text() + Path(kind, "graph.cpp").read_text())
+                text = Path(kind, "CMakeLists.txt").read_text() + Path(kind, "graph.cpp").read_text()
+                self.assertNotRegex(text, r"(?<!})" + re.escape(f"{ROOT}/"))  # A checkout may be at /weir.
                 make_project(kind)
                 for image in ("graph.elf", "build/graph.elf"):
                     self.assertEqual(run_image(kind, f"{kind}/{image}").stdout.split(), [b"102", b"277"])

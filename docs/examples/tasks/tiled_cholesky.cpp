@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "primitives/matrix/block.hpp"
+#include "primitives/matrix/factor.hpp"
 #include "scheduler/tasks/task_graph.hpp"
 #include "scheduler/tasks/task_pool.hpp"
 
@@ -28,7 +29,7 @@ int main() {
   pool.run([&](weir::Tasks& tasks) {
     for (int k = 0; k < tiles; ++k) {
       tasks.submit({.name = "factor"}, {handle[k][k].write()}, [=](weir::Task& task) {
-        if (!Math::factor_upper(tile(k, k))) task.fail("not positive definite");
+        if (!weir::kernels::factor_upper(tile(k, k))) task.fail("not positive definite");
       });
       for (int j = k + 1; j < tiles; ++j) {
         tasks.submit({.name = "divide"}, {handle[k][j].write(), handle[k][k].read()},
