@@ -212,7 +212,8 @@ template <class Real> void convolve(const Convolution<Real>& filter, const Real*
     firings -= done;
     if (sizeof(Real) == sizeof(float) && width > 1)
       return across_channels<hn::CappedTag<Real, 2>>(filter, width, in, out, firings);
-  } else if (sizeof(Real) == sizeof(float) && width == 1 && filter.up == 1 && filter.down == 1 && filter.tap_step == 1) {
+  } else if (sizeof(Real) == sizeof(float) && width == 1 && filter.up == 1 && filter.down == 1 &&
+             filter.tap_step == 1) {
     const int done = by_eights(filter, in, out, firings);
     if (done == firings) return;
     in += done;
