@@ -10,6 +10,8 @@ constexpr int batch_multiple = 64;
 constexpr int64 most_firings_unconsumed = 1 << 16;
 /// A larger box is copied only when the copy is likely to be needed.
 constexpr int small_box_bytes = 512;
+/// A last firing, or steering, can keep a box from a call.
+constexpr bool can_be_held = has(Ability::limits) || has(Ability::host);
 
 int tokens_moved(const Port& port, Flow flow, int firings) {
   return flow == Flow::fixed ? firings * port.rate : port.call.moved;
@@ -26,7 +28,7 @@ void show(const Port& port, byte* data, int tokens) {
 }  // namespace
 
 int Part::firings_allowed(int node, int most) {
-  if (!has(Ability::limits) && !has(Ability::host)) return most;
+  if (!can_be_held) return most;
   const NodeSpec& spec = tables_.nodes[node];
   int64 last = spec.last_firing;
   if (spec.steered && steering != nullptr) last = min(steering->allow(node), last);
@@ -37,7 +39,7 @@ Part::Turn Part::fire(int node, bool eager) {
   const NodeSpec& spec = tables_.nodes[node];
   NodeState& own = tables_.node_states[node];
   Call call{node, spec, firings_allowed(node, hint(node))};
-  if ((has(Ability::limits) || has(Ability::host)) && call.firings == 0) {
+  if (can_be_held && call.firings == 0) {
     if (is_spent(spec)) {
       finish(node);
       return Turn::moved;

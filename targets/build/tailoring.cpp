@@ -30,7 +30,6 @@ int abilities_used(const Graph& graph, const plan::PartPlan& part) {
            inlet.options.history != 0 || inlet.options.lookahead != 0 || part.network.initial_tokens(inlet) != 0);
     }
   }
-  for (const run::QueueSpec& queue : part.queues) note(Ability::host, queue.alignment > 1);
   return used;
 }
 

@@ -1,6 +1,6 @@
 #include "targets/codegen/spelling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>
@@ -109,9 +109,7 @@ std::string token_name(const TokenType& token) {
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view joint) {
-  std::string text;
-  for (const std::string& item : items) (text += &item == items.data() ? "" : joint) += item;
-  return text;
+  return fmt::to_string(fmt::join(items, joint));
 }
 
 std::string wrapped(const std::vector<std::string>& items) {
